@@ -1,0 +1,1 @@
+"""Test Terraform configurations across core and provider versions. The command line is the public interface."""

@@ -1,0 +1,1 @@
+"""Plain serialisable values that the other packages pass to each other."""

@@ -1,0 +1,42 @@
+"""What goes into the fake Google API, and what it reports back."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+PROJECT = "example-project"
+REGION = "us-central1"
+ZONE = "us-central1-a"
+# Disarmed `http` data sources are sent here. The proxy answers it with an empty JSON object.
+STAND_IN_URL = "http://stand-in.tfmatrix.invalid/"
+
+
+@dataclass(frozen=True, slots=True)
+class ApiSeed:
+    """A fixture's additions to the fake API. Keys read `<service>/<resource name>`, such as
+    `compute/projects/example-project/global/networks/shared`."""
+
+    objects: dict[str, dict[str, Any]] = field(default_factory=dict)  # exist before anything is applied
+    fields: dict[str, dict[str, Any]] = field(default_factory=dict)  # merged into objects matching the glob
+
+
+class Answer(StrEnum):
+    SERVED = "served"  # includes errors that the real API would give too, such as 409
+    NOT_FOUND = "not-found"
+    UNKNOWN_ROUTE = "unknown-route"  # a gap in the fake
+    REFUSED_HOST = "refused-host"
+    POLLED_IN_VAIN = "polled-in-vain"  # the same read kept getting the same reply, so the fake failed it
+
+
+@dataclass(frozen=True, slots=True)
+class ApiRequest:
+    method: str
+    url: str  # host and path, without scheme or query
+    status: int
+    answer: Answer
+    write: bool = False  # asked for a change; `:getIamPolicy` is a POST but no write
+    target: str = ""  # the object addressed or created, as an `ApiSeed` key
+    returned: tuple[str, ...] = ()  # dotted field paths of the object in the reply, without list indexes
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.url}"

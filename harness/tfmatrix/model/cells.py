@@ -1,0 +1,73 @@
+"""What to run. Cells hold host paths; the engine turns them into tasks, which do not."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tfmatrix.model.api import ApiSeed
+from tfmatrix.model.releases import GOOGLE, GOOGLE_BETA, Release
+
+DEFAULT_VARIANT = "default"
+DEFAULT_TIMEOUT = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Configuration:
+    """A root module and its inputs."""
+
+    path: str  # absolute
+    ref: str | None = None  # read the repository at this git ref instead of the working tree
+    vars: dict[str, Any] = field(default_factory=dict)  # these beat `var_files`
+    var_files: tuple[str, ...] = ()  # absolute
+    invent_vars: bool = False  # give required variables that have no value a plausible one
+    redirect_to_self: bool = False  # registry calls to this repository use the working tree
+
+
+@dataclass(frozen=True, slots=True)
+class Baseline:
+    """Where an upgrade starts. Everything is spelled out, also what is the same as in the cell."""
+
+    configuration: Configuration
+    core: Release
+    pins: dict[str, str]  # provider name -> version
+    state: str | None = None  # absolute path of a user's state file, used instead of an apply
+
+
+@dataclass(frozen=True, slots=True)
+class Assertions:
+    present: tuple[str, ...] = ()  # address globs
+    absent: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    fixture: str
+    variant: str
+    core: Release
+    provider: Release | None  # the column; None off the provider axis
+    configuration: Configuration
+    baseline: Baseline | None = None
+    assertions: Assertions = Assertions()
+    destroy: bool = False
+    skip: str | None = None
+    api: ApiSeed = field(default_factory=ApiSeed)
+    timeout: int = DEFAULT_TIMEOUT  # seconds
+    must_plan_resources: bool = False  # a plan without a resource proves nothing, so it is inconclusive
+    held: dict[str, str] = field(default_factory=dict)  # versions for providers other than the column's
+    notes: tuple[str, ...] = ()  # shown with the result, such as why an upgrade has no baseline
+
+    @property
+    def id(self) -> str:
+        releases = [f"{release.name}-{release.version}" for release in (self.core, self.provider) if release]
+        return "/".join([self.fixture, self.variant, *releases])
+
+    @property
+    def pins(self) -> dict[str, str]:
+        return self.held | column_pins(self.provider)
+
+
+def column_pins(provider: Release | None) -> dict[str, str]:
+    """The provider versions that a column fixes. A google-beta column keeps both builds in step."""
+    if provider is None:
+        return {}
+    names = [GOOGLE, GOOGLE_BETA] if provider.name == GOOGLE_BETA else [provider.name]
+    return dict.fromkeys(names, provider.version)

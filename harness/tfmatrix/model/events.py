@@ -1,0 +1,22 @@
+"""How the packages that do the work tell the command line about it. Calls come from any thread."""
+
+from tfmatrix.model.results import CellResult
+
+
+class Events:
+    """Ignores everything. The command line overrides what it shows."""
+
+    def notice(self, text: str) -> None:
+        """One line that the user should see, such as a fallback to another source."""
+
+    def download(self, label: str, received: int, total: int | None) -> None:
+        pass
+
+    def download_ended(self, label: str) -> None:
+        pass
+
+    def cells_queued(self, count: int) -> None:
+        pass
+
+    def cell_finished(self, result: CellResult, *, cached: bool) -> None:
+        pass

@@ -1,0 +1,15 @@
+"""Where tfmatrix keeps things between runs."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_dir() -> Path:
+    chosen = os.environ.get("TFMATRIX_CACHE_DIR")
+    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_cache_path("tfmatrix")
+
+
+def stored_binary(store: Path, sha256: str) -> Path:
+    return store / sha256 / "binary"

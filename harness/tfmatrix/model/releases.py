@@ -1,0 +1,61 @@
+"""Names of cores and providers, their releases, and the binaries that stand for them."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+TERRAFORM = "terraform"
+OPENTOFU = "opentofu"
+CORES = (TERRAFORM, OPENTOFU)
+GOOGLE = "google"
+GOOGLE_BETA = "google-beta"
+GOOGLE_BUILDS = (GOOGLE, GOOGLE_BETA)
+REGISTRIES = {TERRAFORM: "registry.terraform.io", OPENTOFU: "registry.opentofu.org"}
+
+
+def provider_name(source: str) -> str:
+    """The shortest form of a provider address: `google`, `integrations/github` or `host/namespace/type`."""
+    parts = source.lower().split("/")
+    if len(parts) == 3 and parts[0] in REGISTRIES.values():
+        del parts[0]
+    if len(parts) == 2 and parts[0] == "hashicorp":
+        del parts[0]
+    return "/".join(parts)
+
+
+def provider_address(name: str, core: str = TERRAFORM) -> str:
+    """The full `host/namespace/type` under which this core looks for a provider."""
+    parts = name.split("/")
+    return "/".join([REGISTRIES[core], "hashicorp"][: 3 - len(parts)] + parts)
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    name: str  # a core, or a provider as `provider_name` gives it
+    version: str
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.version}"
+
+
+@dataclass(frozen=True, slots=True)
+class Binary:
+    """One executable. The store keeps it at `<store>/<sha256>/binary`."""
+
+    name: str
+    version: str
+    source: str
+    sha256: str
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """The releases of one core or provider."""
+
+    versions: tuple[str, ...]  # ascending, without prereleases; empty when no source has any
+    source: str = ""
+    authoritative: bool = False  # a version that is not listed does not exist
+    fallback: bool = False  # a preferred source could not be reached, so the newest may be missing
+
+
+class Catalog(Protocol):
+    def listing(self, name: str, core: str = TERRAFORM) -> Listing: ...

@@ -1,0 +1,157 @@
+"""What `results.json` holds. Fields may be added with a default; none is ever renamed or removed."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from tfmatrix.model.releases import Binary, Release
+
+
+class Verdict(StrEnum):
+    """In order of precedence: the first that applies is the cell's."""
+
+    SKIPPED = "skipped"
+    UNAVAILABLE = "unavailable"
+    CRASH = "crash"
+    UNSUPPORTED = "unsupported"
+    CONFLICT = "conflict"
+    ORPHANED_PROVIDER = "orphaned-provider"
+    STATE_REJECTED = "state-rejected"
+    INVALID = "invalid"
+    REPLACE = "replace"
+    DESTROY = "destroy"
+    PERMADIFF = "permadiff"
+    UPDATE = "update"
+    ASSERTION = "assertion"
+    UNCONFIGURED_CALL = "unconfigured-call"
+    INCONCLUSIVE = "inconclusive"
+    OK = "ok"
+
+
+UNDECIDED = frozenset({Verdict.UNAVAILABLE, Verdict.INCONCLUSIVE})
+
+
+class Stage(StrEnum):
+    INIT = "init"
+    VALIDATE = "validate"
+    PLAN = "plan"
+    APPLY = "apply"  # the baseline
+    CONTROL = "control"  # the baseline planned again
+    UPGRADE = "upgrade"  # the target planned on the baseline's state
+    SETTLE = "settle"  # that plan applied, and planned again
+    DESTROY = "destroy"
+
+
+FIRST_STAGES = frozenset({Stage.INIT, Stage.VALIDATE, Stage.PLAN})
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeChange:
+    path: str  # `node_config.0.gcfs_config`
+    before: str  # display text: JSON, `(sensitive)` or `(known after apply)`
+    after: str
+    forces_replacement: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class SourceLine:
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: Verdict  # `inconclusive` for one that tfmatrix may have caused itself
+    stage: Stage
+    name: str | None  # the offending block, argument or attribute path
+    address: str | None
+    file: str | None  # relative to the fixture's directory
+    line: int | None
+    summary: str  # one line
+    detail: str = ""
+    source: tuple[SourceLine, ...] = ()
+    changes: tuple[AttributeChange, ...] = ()
+    notes: tuple[str, ...] = ()  # what it rests on, such as the simulated API
+    excused: bool = False  # outside the declared ranges
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning from Terraform. It never changes a verdict."""
+
+    stage: Stage
+    summary: str
+    detail: str = ""
+    address: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class BaselineRecord:
+    core: Release
+    provider: Release | None  # the starting release of the cell's column
+    label: str  # what differs from the cell, in words: `google 6.48.0`, `other variables`, `ref v32.0.4`
+    key: str  # equal for upgrades that are alike: the same `upgrade_from`, with `previous` unresolved
+    from_state: bool = False  # a user's state file, planned without refresh
+
+
+@dataclass(frozen=True, slots=True)
+class CellResult:
+    id: str
+    fixture: str
+    variant: str
+    core: Release
+    provider: Release | None
+    verdict: Verdict
+    expected: bool = True
+    declared: bool = True
+    complete: bool = True
+    findings: tuple[Finding, ...] = ()
+    warnings: tuple[Notice, ...] = ()
+    baseline: BaselineRecord | None = None
+    binaries: tuple[Binary, ...] = ()
+    stages: tuple[Stage, ...] = ()  # those that ran
+    resources: tuple[str, ...] = ()  # addresses in the first plan
+    rehearsed: tuple[str, ...] = ()  # addresses that the upgrade says something about
+    not_rehearsed: tuple[str, ...] = ()
+    incomplete: tuple[str, ...] = ()  # the reasons
+    missing: tuple[str, ...] = ()  # names of the downloads that could not be had
+    allowed_unavailable: bool = False  # `allow_unavailable` covers all of `missing`
+    unanswered: tuple[str, ...] = ()  # requests that the fake API could not serve
+    substituted: bool = False  # the GA build stood in for google-beta
+    expectation: tuple[Verdict, ...] = (Verdict.OK,)  # from the rule that matched
+    directory: str = "."  # the fixture, relative to the top of its repository
+    notes: tuple[str, ...] = ()  # for a skipped cell, the reason
+
+
+@dataclass(frozen=True, slots=True)
+class Shard:
+    index: int  # from 1
+    count: int
+    matrix: str  # a digest of all shards' cell ids, so that shards of different runs are not mixed
+
+
+@dataclass(frozen=True, slots=True)
+class Invocation:
+    """What `tfmatrix repro` needs to choose a cell again. Paths are relative to the results file."""
+
+    command: str
+    path: str  # the matrix file or the module
+    var_files: tuple[str, ...] = ()
+    from_ref: str | None = None
+    state: str | None = None
+    ga_for_beta: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Results:
+    """Holds no time or host path: the same outcome gives the same bytes."""
+
+    format: Literal[1] = 1
+    cells: tuple[CellResult, ...]
+    descriptions: dict[str, str] = field(default_factory=dict)  # by fixture
+    stale: tuple[str, ...] = ()  # cores and providers whose newest release came from a fallback source
+    incomplete: tuple[str, ...] = ()  # why the run as a whole is: an interruption, a missing shard
+    shard: Shard | None = None
+    invocation: Invocation | None = None

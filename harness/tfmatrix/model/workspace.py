@@ -1,0 +1,87 @@
+"""A prepared configuration: the files that a worker runs, and the map back to the user's source.
+
+Paths are POSIX and relative to the top of the tree. Lines count from 1, in the tree's files.
+"""
+
+import hashlib
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+Blobs = dict[str, bytes]  # SHA-256 -> content
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """Constraints are lifted and modules are local, so one tree serves every version."""
+
+    root: str  # the root module's directory; "." at the top
+    files: dict[str, str]  # path -> SHA-256; what init and validate see
+    disarmed: dict[str, str] = field(default_factory=dict)  # laid over `files` before any plan
+    var_files: tuple[str, ...] = ()  # in `-var-file` order
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    file: str  # as the user knows it: relative to the root module, or `<module source>//<path>`
+    lines: tuple[int, ...] = ()  # for a rendered template: the template's line for each rendered line
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    """A version constraint that the configuration declared, and that was lifted."""
+
+    name: str  # a provider, or the core that the workspace was prepared for
+    constraint: str
+    file: str
+    line: int
+    in_root: bool  # declared by the root module itself
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A top-level block. A module that is called twice has its blocks listed once per call."""
+
+    # Without instance keys: `module.a.google_x.y`, `data.google_x.y`, `module.a`, `var.x`, `output.x`,
+    # `provider.google`, or just the block type for others such as `locals` and `removed`.
+    address: str
+    kind: str  # the block type: resource, data, module, variable, ...
+    file: str
+    first_line: int
+    last_line: int
+    # First and last line of each argument and nested block, by dotted path without indexes.
+    # `dynamic "x"` and its `content` count as `x`. A repeated block has one range for each time.
+    members: dict[str, tuple[tuple[int, int], ...]] = field(default_factory=dict)
+    provider: str | None = None  # the provider that serves a resource or data block
+
+
+class Cause(StrEnum):
+    DISARMED = "disarmed"  # a construct that would have run a command or reached out
+    INVENTED = "invented"  # a value that tfmatrix made up for a variable
+    DATA = "data"  # a data source that the fake API answers
+
+
+@dataclass(frozen=True, slots=True)
+class Influence:
+    """Everything that depends on one value that is not the user's own, through any chain of references."""
+
+    cause: Cause
+    subject: str  # `data.external.x`, `var.name`
+    members: dict[str, tuple[str, ...]]  # block address -> its members that depend on it; "" for all
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    tree: Tree
+    providers: tuple[str, ...]  # every provider that init would install, declared or implied
+    requirements: tuple[Requirement, ...] = ()
+    origins: dict[str, Origin] = field(default_factory=dict)  # for every configuration and variable file
+    blocks: tuple[Block, ...] = ()
+    influences: tuple[Influence, ...] = ()
+    omitted: tuple[str, ...] = ()  # files and folders that exist in the source but were not copied
+    secrets: tuple[str, ...] = ()  # credentials and sensitive variables' values, to keep out of results
+    directory: str = "."  # the root module, relative to the top of its repository
+    notes: tuple[str, ...] = ()  # for the user: what was disarmed, invented or redirected

@@ -1,0 +1,1 @@
+"""From results to Markdown, HTML, JUnit and the terminal."""

@@ -1,0 +1,1 @@
+"""Choosing cells for a module that has no matrix."""

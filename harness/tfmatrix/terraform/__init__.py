@@ -1,0 +1,1 @@
+"""One command in, one typed result out; and the provider relay."""

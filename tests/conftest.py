@@ -1,0 +1,9 @@
+import os
+
+from hypothesis import settings
+
+# Tests reach no release source but this channel and the servers that they start.
+os.environ["TFMATRIX_SOURCES"] = "conda-forge"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
