@@ -1,0 +1,61 @@
+"""The parts of this Python installation that a worker needs, wherever they were installed."""
+
+import compileall
+import functools
+import importlib.util
+import os
+import sys
+import sysconfig
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent
+WORKER_IMPORTS = ("pydantic", "grpc", "trustme", "cryptography")
+DISCOVERY_PACKAGE = "googleapiclient"  # only its documents are read
+
+# No `site`, whose .pth files name folders that the sandbox hides, and no working directory on the path.
+PYTHON = (sys.executable, "-S", "-P")
+
+
+def package_folder(name: str) -> Path:
+    spec = importlib.util.find_spec(name)
+    if spec is None or not spec.submodule_search_locations:
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+    return Path(spec.submodule_search_locations[0]).absolute()
+
+
+def python_environment() -> dict[str, str]:
+    # The standard library comes first, so that an old backport in site-packages cannot shadow it.
+    folders = [Path(sysconfig.get_path("stdlib")), PACKAGE.parent, *_library_folders()]
+    environment = {"PYTHONPATH": os.pathsep.join(str(folder) for folder in dict.fromkeys(folders))}
+    # Some builds, such as those of actions/setup-python, find libpython only through this.
+    if "LD_LIBRARY_PATH" in os.environ:
+        environment["LD_LIBRARY_PATH"] = str(Path(sys.base_prefix, "lib"))
+    return environment
+
+
+def python_paths() -> list[Path]:
+    """Never a whole prefix or checkout: one may be `~/.local`, and the other holds the user's own files."""
+    return [
+        Path(sys.executable),
+        Path(sys.prefix, "pyvenv.cfg"),
+        Path(sys.base_prefix, "bin", f"python{sysconfig.get_python_version()}"),
+        Path(sys.base_prefix, "lib"),
+        Path(sys.base_prefix, sys.platlibdir),
+        Path(sysconfig.get_path("stdlib")),
+        *_library_folders(),
+        PACKAGE,
+    ]
+
+
+@functools.cache
+def compile_bytecode() -> None:
+    """A sandboxed worker cannot save bytecode, and editable installs and some installers bring none."""
+    libraries = [package_folder(name) for name in WORKER_IMPORTS]
+    for folder in [PACKAGE, *(library for library in libraries if not (library / "__pycache__").exists())]:
+        if os.access(folder, os.W_OK):
+            compileall.compile_dir(folder, quiet=2)
+
+
+def _library_folders() -> list[Path]:
+    sites = [Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+    return sites + [package_folder(name).parent for name in (*WORKER_IMPORTS, DISCOVERY_PACKAGE)]

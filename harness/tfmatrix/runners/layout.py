@@ -1,0 +1,29 @@
+"""What a worker sees. The paths are the same in every sandbox, because they end up in shared state."""
+
+import platform
+
+SCRATCH = "/run/tfmatrix/w"  # short: plugins make their unix sockets in it
+STORE = "/run/tfmatrix/store"
+SHELL_DIRECTORY = "/run/tfmatrix/repro"
+SCRATCH_BYTES = 2 * 2**30
+HOSTNAME = "tfmatrix"
+
+
+def worker_environment(scratch: str) -> dict[str, str]:
+    return {
+        "PATH": "/usr/local/bin:/usr/bin:/bin",
+        "HOME": scratch,
+        "TMPDIR": scratch,
+        "LANG": "C.UTF-8",
+        "PYTHONUTF8": "1",
+    }
+
+
+def platform_name(system: str, machine: str) -> str:
+    """Terraform's name for a platform, from the names that `uname` and Docker use."""
+    architectures = {"x86_64": "amd64", "aarch64": "arm64"}
+    return f"{system.lower()}_{architectures.get(machine.lower(), machine.lower())}"
+
+
+def host_platform() -> str:
+    return platform_name(platform.system(), platform.machine())

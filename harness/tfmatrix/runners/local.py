@@ -1,0 +1,149 @@
+"""Workers in Linux namespaces, which need no set-up and no other program."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from tfmatrix.runners import layout, terminal
+from tfmatrix.runners.base import Runner, Worker
+from tfmatrix.runners.host_python import PYTHON, compile_bytecode, python_environment, python_paths
+from tfmatrix.runners.local_root import SYSTEM_PATHS, view_of
+from tfmatrix.runners.process import ProcessWorker
+
+SANDBOX_SCRIPT = Path(__file__).with_name("sandbox.py")
+FILES = {
+    "/etc/passwd": f"tfmatrix:x:1000:1000::{layout.SCRATCH}:/bin/sh\n",
+    "/etc/group": "tfmatrix:x:1000:\n",
+    "/etc/hosts": f"127.0.0.1 localhost {layout.HOSTNAME}\n",
+}
+STANDARD_LINKS = {
+    "/dev/fd": "/proc/self/fd",
+    "/dev/stdin": "fd/0",
+    "/dev/stdout": "fd/1",
+    "/dev/stderr": "fd/2",
+}
+# Settings with which distributions turn user namespaces off: the blocking value, and one that allows them.
+SWITCHES = {
+    "kernel.apparmor_restrict_unprivileged_userns": ("1", "0"),
+    "kernel.unprivileged_userns_clone": ("0", "1"),
+    "user.max_user_namespaces": ("0", "10000"),
+}
+
+
+class Sandbox:
+    """A Python command in namespaces of its own. It lives no longer than this process."""
+
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        folders: dict[str, Path],
+        streams: int | None = subprocess.PIPE,
+        environment: dict[str, str] | None = None,
+    ) -> None:
+        view = view_of([*map(Path, SYSTEM_PATHS), *python_paths()])
+        watched_end, self._lifeline = os.pipe()
+        plan = {
+            "command": [*PYTHON, *arguments],
+            "binds": view.binds | {inside: str(outside.absolute()) for inside, outside in folders.items()},
+            "links": view.links | STANDARD_LINKS,
+            "files": FILES,
+            "scratch": layout.SCRATCH,
+            "scratch_bytes": layout.SCRATCH_BYTES,
+            "hostname": layout.HOSTNAME,
+            "lifeline": watched_end,
+            "terminal": streams is not None and os.isatty(streams),
+        }
+        try:
+            self.process = subprocess.Popen(
+                [sys.executable, "-I", "-S", SANDBOX_SCRIPT, json.dumps(plan)],
+                env=layout.worker_environment(layout.SCRATCH) | python_environment() | (environment or {}),
+                cwd="/",
+                stdin=streams,
+                stdout=streams,
+                stderr=streams,
+                bufsize=0,
+                pass_fds=[watched_end],
+                start_new_session=True,  # Ctrl-C goes to the host alone
+            )
+        finally:
+            os.close(watched_end)
+
+    def kill(self) -> None:
+        os.close(self._lifeline)
+        try:
+            self.process.wait(timeout=10)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+
+class LocalRunner(Runner):
+    name = "local"
+    isolated = True
+    platform = layout.host_platform()
+
+    def interactive(self, arguments: list[str], directory: Path) -> int:
+        self._prepare()
+        command = [*self._worker_arguments(layout.STORE, layout.SCRATCH), "--shell", layout.SHELL_DIRECTORY]
+        folders = {layout.STORE: self._store, layout.SHELL_DIRECTORY: directory}
+        if terminal.on_terminal():
+            return _run_on_own_terminal([*command, *arguments], folders)
+        sandbox = Sandbox([*command, *arguments], folders, streams=None)
+        try:
+            return sandbox.process.wait()
+        finally:
+            sandbox.kill()
+
+    def _prepare(self) -> None:
+        self._store.mkdir(parents=True, exist_ok=True)
+        compile_bytecode()
+
+    def _launch(self) -> Worker:
+        sandbox = Sandbox(self._worker_arguments(layout.STORE, layout.SCRATCH), {layout.STORE: self._store})
+        return ProcessWorker(sandbox.process, sandbox.kill)
+
+
+def _run_on_own_terminal(arguments: list[str], folders: dict[str, Path]) -> int:
+    """With the user's own terminal, a program inside could type into the shell outside."""
+    import termios
+
+    ours, theirs = os.openpty()
+    sandbox = Sandbox(arguments, folders, theirs, terminal.terminal_environment())
+    os.close(theirs)
+    try:
+        with terminal.raw_terminal(lambda lines, columns: termios.tcsetwinsize(ours, (lines, columns))):
+            terminal.forward_input(lambda keys: terminal.write_all(ours, keys))
+            with contextlib.suppress(OSError):  # EIO is a terminal's end of file
+                while output := os.read(ours, 2**16):
+                    terminal.write_all(terminal.STDOUT, output)
+        return sandbox.process.wait()
+    finally:
+        sandbox.kill()
+        os.close(ours)
+
+
+def local_problem() -> str | None:
+    """Why this machine cannot have the sandbox, found by starting Python in one."""
+    if sys.platform != "linux":
+        return "its namespaces exist only on Linux"
+    sandbox = Sandbox(["-c", ""], {})
+    try:
+        _, errors = sandbox.process.communicate()
+    finally:
+        sandbox.kill()
+    if sandbox.process.returncode == 0:
+        return None
+    cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
+    return f"its namespaces cannot be made ({cause}); {_remedy()}"
+
+
+def _remedy() -> str:
+    for name, (blocking, allowing) in SWITCHES.items():
+        with contextlib.suppress(OSError):
+            if Path("/proc/sys", *name.split(".")).read_text().strip() == blocking:
+                return f"allow them with `sudo sysctl -w {name}={allowing}`"
+    return "they need unprivileged user namespaces, which most containers forbid"
