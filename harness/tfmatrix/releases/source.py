@@ -1,0 +1,101 @@
+"""What every source of binaries offers, and the ways in which one can fail."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfmatrix.model.errors import ExitCode, TfmatrixError
+from tfmatrix.model.releases import CORES, OPENTOFU, TERRAFORM, provider_address
+
+_PROVIDER = re.compile(r"(?:(?:[a-z0-9][a-z0-9.-]*(?::\d{1,5})?/)?[a-z0-9][\w-]*/)?[a-z0-9][\w-]*", re.ASCII)
+
+
+class SourceError(Exception):
+    """This source cannot help, and the next one may. The message is safe to show."""
+
+
+class MissingError(SourceError):
+    """The source answered that it has no such thing."""
+
+
+class UnreachableError(SourceError):
+    """The source gave no usable answer."""
+
+
+class CancelledError(TfmatrixError):
+    exit_code = ExitCode.INTERRUPTED
+
+    def __init__(self) -> None:
+        super().__init__("The download was interrupted.")
+
+
+@dataclass(frozen=True, slots=True)
+class Product:
+    """A core, or a provider as one core's registry serves it."""
+
+    name: str
+    core: str = TERRAFORM
+
+    @property
+    def is_core(self) -> bool:
+        return self.name in CORES
+
+    @property
+    def is_well_formed(self) -> bool:
+        """Names come from configurations under test, and end up in URLs and paths."""
+        return bool(_PROVIDER.fullmatch(self.name))
+
+    @property
+    def address(self) -> str:
+        return self.name if self.is_core else provider_address(self.name, self.core)
+
+    @property
+    def program(self) -> str:
+        """How the names of its executable and archives begin."""
+        if self.is_core:
+            return "tofu" if self.name == OPENTOFU else "terraform"
+        return f"terraform-provider-{self.name.rpartition('/')[2]}"
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    product: Product
+    version: str
+    platform: str  # such as linux_amd64
+
+    @property
+    def stem(self) -> str:
+        """The name of its archive, without the suffix."""
+        return f"{self.product.program}_{self.version}_{self.platform}"
+
+    def __str__(self) -> str:
+        return f"{self.product.name} {self.version}"
+
+
+class Source(ABC):
+    """Making one is free: it touches no network and imports no large library until it is asked."""
+
+    name: str  # shown in results, so it holds no credentials
+    remote = True
+    authoritative = False  # a release that it does not list does not exist
+
+    @abstractmethod
+    def serves(self, product: Product) -> bool:
+        """Whether it is worth asking."""
+
+    @abstractmethod
+    def versions(self, product: Product) -> list[str]:
+        """Raises `SourceError`."""
+
+    @abstractmethod
+    def fetch(self, build: Build, scratch: Path) -> Path:
+        """Leave the verified executable in `scratch`. Raises `SourceError`, or `FatalError` if it is not genuine."""
+
+    def identity(self, product: Product) -> str:
+        """Products with the same identity get the same files from this source."""
+        return product.address
+
+    def stamp(self, build: Build) -> str:
+        """Changes when the source's copy does. Published releases never change."""
+        return ""
