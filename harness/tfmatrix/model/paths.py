@@ -13,3 +13,7 @@ def cache_dir() -> Path:
 
 def stored_binary(store: Path, sha256: str) -> Path:
     return store / sha256 / "binary"
+
+
+def stored_schema(store: Path, sha256: str) -> Path:
+    return store / sha256 / "schema"
