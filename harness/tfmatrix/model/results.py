@@ -144,6 +144,48 @@ class Invocation:
     ga_for_beta: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What a later run is measured against: a cell before it regressed, went undecided or went missing."""
+
+    id: str
+    fixture: str
+    variant: str
+    core: Release
+    provider: Release | None
+    upgrade: str | None  # the baseline's key
+    verdict: Verdict
+    expected: bool
+    complete: bool
+    findings: tuple[str, ...]  # signatures
+    regressed: bool = False  # since then, and not yet seen fixed or expected
+
+
+class ChangeKind(StrEnum):
+    REGRESSED = "regressed"
+    UNDECIDED = "undecided"  # it was decided before
+    FIXED = "fixed"
+    DROPPED = "dropped"  # no longer tested
+    MISSING = "missing"  # absent from a run that did not finish
+    UNCOMPARED = "uncompared"  # the earlier run holds nothing like it
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: ChangeKind
+    cell: str  # its id
+    before: Standing | None
+    repeated: bool = False  # the earlier run reported it too
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """What changed since the run that `--baseline` named."""
+
+    changes: tuple[Change, ...] = ()
+    new_releases: tuple[Release, ...] = ()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Results:
     """Holds no time or host path: the same outcome gives the same bytes."""
@@ -155,3 +197,4 @@ class Results:
     incomplete: tuple[str, ...] = ()  # why the run as a whole is: an interruption, a missing shard
     shard: Shard | None = None
     invocation: Invocation | None = None
+    comparison: Comparison | None = None
