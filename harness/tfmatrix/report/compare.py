@@ -1,0 +1,148 @@
+"""What changed between two runs."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from tfmatrix.model.releases import Release
+from tfmatrix.model.results import (
+    CellResult,
+    Change,
+    ChangeKind,
+    Comparison,
+    Finding,
+    Results,
+    Standing,
+    Verdict,
+)
+from tfmatrix.report.outcome import Status, blamed, is_incomplete, is_open_regression, status
+from tfmatrix.report.spans import is_resolved, release_order
+
+_REMEMBERED = (ChangeKind.REGRESSED, ChangeKind.UNDECIDED, ChangeKind.MISSING)
+
+
+def signature(finding: Finding) -> str:
+    """Leaves out lines and wording, which edits and new releases change without changing the problem."""
+    subject = " ".join(filter(None, [finding.address, finding.name]))
+    return f"{finding.kind} {subject or finding.summary}"
+
+
+def compare(baseline: Results, current: Results) -> Comparison:
+    history = _History(baseline)
+    tested = [cell for cell in current.cells if cell.verdict is not Verdict.SKIPPED]
+    present = {cell.id for cell in tested}
+    changes = []
+    followed = set()
+    for cell in tested:
+        before = history.counterpart(cell)
+        if before is None:
+            changes.append(Change(ChangeKind.UNCOMPARED, cell.id, None))
+            continue
+        followed.add(before.id)
+        # A new release that works mends nothing while the one before it is still in the matrix.
+        stands_in = before.id == cell.id or before.id not in present
+        if kind := _change(before, cell, stands_in):
+            repeated = stands_in and history.reported.get(before.id) is kind
+            changes.append(Change(kind, cell.id, before, repeated))
+    if current.shard is None or current.shard.count == 1:
+        kind = ChangeKind.MISSING if current.incomplete else ChangeKind.DROPPED
+        accounted = present if current.incomplete else present | followed
+        changes += [
+            Change(kind, old.id, old) for old in history.standings.values() if old.id not in accounted
+        ]
+    new = _releases(tested) - _releases(baseline.cells) - _releases(history.standings.values())
+    return Comparison(tuple(changes), tuple(sorted(new, key=release_order)))
+
+
+def _change(before: Standing, cell: CellResult, stands_in: bool) -> ChangeKind | None:
+    unexpected = status(cell) is Status.UNEXPECTED
+    if unexpected and cell.verdict is not Verdict.OK:
+        found = set(map(signature, blamed(cell)))
+        if before.expected or before.verdict is Verdict.OK or not found <= set(before.findings):
+            return ChangeKind.REGRESSED
+    if is_incomplete(cell):
+        return ChangeKind.UNDECIDED if before.complete or (before.regressed and stands_in) else None
+    had_finding = bool(before.findings) and before.verdict is not Verdict.OK
+    mended = (had_finding and cell.verdict is Verdict.OK) or (
+        had_finding and not before.expected and not unexpected
+    )
+    return ChangeKind.FIXED if stands_in and (before.regressed or mended) else None
+
+
+def _releases(cells: Iterable[CellResult | Standing]) -> set[Release]:
+    found = {release for cell in cells for release in (cell.core, cell.provider) if release}
+    return {release for release in found if is_resolved(release.version)}
+
+
+def _standing(cell: CellResult) -> Standing:
+    return Standing(
+        cell.id,
+        cell.fixture,
+        cell.variant,
+        cell.core,
+        cell.provider,
+        upgrade=cell.baseline.key if cell.baseline else None,
+        verdict=cell.verdict,
+        expected=status(cell) is not Status.UNEXPECTED,
+        complete=not is_incomplete(cell),
+        findings=tuple(sorted(set(map(signature, blamed(cell))))),
+    )
+
+
+def _lineage(cell: CellResult | Standing) -> tuple[str, str, str, str | None]:
+    return cell.fixture, cell.variant, cell.core.name, cell.provider.name if cell.provider else None
+
+
+def _alike(before: Standing, cell: CellResult) -> bool:
+    if cell.baseline is None or before.upgrade is not None:
+        return before.upgrade == (cell.baseline.key if cell.baseline else None)
+    # The release that an upgrade starts from has no baseline of its own, yet it is the one to compare with.
+    moved_core = cell.baseline.core == before.core != cell.core
+    return moved_core or cell.baseline.provider == before.provider != cell.provider
+
+
+class _History:
+    """The earlier run's cells, with what it still remembered from the runs before it."""
+
+    def __init__(self, results: Results) -> None:
+        self.standings = {c.id: _standing(c) for c in results.cells if c.verdict is not Verdict.SKIPPED}
+        self.reported: dict[str, ChangeKind] = {}
+        for change in results.comparison.changes if results.comparison else ():
+            if change.before and change.kind in _REMEMBERED:
+                self._remember(change, change.before)
+        self._lineages: dict[object, dict[Release, list[Standing]]] = defaultdict(dict)
+        ordered = sorted(
+            self.standings.values(), key=lambda s: (release_order(s.core), release_order(s.provider))
+        )
+        for standing in ordered:
+            self._lineages[_lineage(standing)].setdefault(standing.core, []).append(standing)
+
+    def _remember(self, change: Change, before: Standing) -> None:
+        kept = replace(before, regressed=is_open_regression(change))
+        cell = self.standings.get(change.cell)
+        if cell and all(is_resolved(release.version) for release in (cell.core, cell.provider) if release):
+            upgrade = cell.upgrade or before.upgrade
+            kept = replace(kept, id=cell.id, core=cell.core, provider=cell.provider, upgrade=upgrade)
+            self.standings[cell.id] = kept
+        else:
+            # An unresolved `latest` is no release to compare with, so the last real one keeps its place.
+            self.standings.pop(change.cell, None)
+            self.standings.setdefault(kept.id, kept)
+        self.reported[kept.id] = change.kind
+
+    def counterpart(self, cell: CellResult) -> Standing | None:
+        """The same cell, or for a new release the one before it."""
+        # A cell that did not run may not have recorded its baseline.
+        same = self.standings.get(cell.id)
+        if same:
+            unknown = (is_incomplete(cell) and not cell.baseline) or (not same.complete and not same.upgrade)
+            return same if unknown or _alike(same, cell) else None
+        for core, column in reversed(self._lineages.get(_lineage(cell), {}).items()):
+            if release_order(core) <= release_order(cell.core):
+                end = bisect_right(
+                    column, release_order(cell.provider), key=lambda s: release_order(s.provider)
+                )
+                if end and (_alike(column[end - 1], cell) or (is_incomplete(cell) and not cell.baseline)):
+                    return column[end - 1]
+        return None

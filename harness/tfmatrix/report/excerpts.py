@@ -1,0 +1,51 @@
+"""The parts of a finding that every format shows as they are."""
+
+from tfmatrix.model.results import CellResult, Finding, Verdict
+from tfmatrix.report.groups import place
+from tfmatrix.report.outcome import Status, blamed, incomplete_reasons, status
+from tfmatrix.report.text import one_line, shorten
+
+MAX_CHANGES = 20
+MAX_VALUE = 400
+
+
+def source_lines(finding: Finding) -> str:
+    width = max((len(str(line.line)) for line in finding.source), default=0)
+    return "\n".join(
+        f"{'>' if line.line == finding.line else ' '} {line.line:>{width}}  {shorten(line.text, MAX_VALUE)}"
+        for line in finding.source
+    )
+
+
+def plan_diff(finding: Finding) -> str:
+    changes = sorted(finding.changes, key=lambda change: not change.forces_replacement)
+    lines = []
+    for change in changes[:MAX_CHANGES]:
+        comment = "  # forces replacement" if change.forces_replacement else ""
+        lines.append(f"- {change.path} = {shorten(change.before, MAX_VALUE)}")
+        lines.append(f"+ {change.path} = {shorten(change.after, MAX_VALUE)}{comment}")
+    if len(changes) > MAX_CHANGES:
+        lines.append(f"  and {len(changes) - MAX_CHANGES:,} more in results.json")
+    return "\n".join(map(one_line, lines))
+
+
+def located_summary(finding: Finding) -> str:
+    """`main.tf:12 google_x.y name: summary`, without repeating what the summary says."""
+    subjects = [part for part in (finding.address, finding.name) if part and part not in finding.summary]
+    prefix = " ".join(filter(None, [place(finding), *subjects]))
+    return f"{prefix}: {finding.summary}" if prefix else finding.summary
+
+
+def mismatch(cell: CellResult) -> str:
+    """How an unexpected cell differs from its rule."""
+    if cell.verdict in cell.expectation and cell.verdict is not Verdict.OK:
+        return f"{cell.verdict} is expected, but not every finding is"
+    return f"expected {' or '.join(cell.expectation)}, got {cell.verdict}"
+
+
+def reasons(cell: CellResult) -> tuple[str, ...]:
+    """Why a cell is unexpected or incomplete."""
+    unexpected = (
+        (mismatch(cell), *map(located_summary, blamed(cell))) if status(cell) is Status.UNEXPECTED else ()
+    )
+    return (*unexpected, *incomplete_reasons(cell))

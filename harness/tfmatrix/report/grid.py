@@ -1,0 +1,146 @@
+"""The provider x core table of a fixture, folded as far as its size calls for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from tfmatrix.model.releases import GOOGLE, GOOGLE_BUILDS, Release
+from tfmatrix.model.results import CellResult, Verdict
+from tfmatrix.report.groups import Fixture, grouped
+from tfmatrix.report.outcome import Status, has_verdict, is_incomplete, status
+from tfmatrix.report.spans import by_name, describe, release_order, span, unbroken_runs, version_order
+
+MAX_ROWS = 12
+MAX_COLUMNS = 6
+
+MARKS = {
+    Status.UNEXPECTED: "✗",
+    Status.INCOMPLETE: "?",
+    Status.EXPECTED: "◆",
+    Status.OK: "✓",
+    Status.ALLOWED: "○",
+    Status.SKIPPED: "○",
+}
+MEANINGS = {
+    Status.OK: "ok",
+    Status.EXPECTED: "expected or excused finding",
+    Status.UNEXPECTED: "not as expected",
+    Status.INCOMPLETE: "incomplete",
+    Status.ALLOWED: "not run",
+}
+EXCUSED, SUBSTITUTED, FROM_STATE, PLAN_ONLY = "excused", "substituted", "state file", "first plan only"
+LABEL_MEANINGS = {
+    EXCUSED: "outside the versions that the configuration declares",
+    SUBSTITUTED: "the GA build stood in for google-beta, so beta-only features were not tested",
+    FROM_STATE: "planned from a state file without refresh, which can both show and hide changes",
+    PLAN_ONLY: "no upgrade was rehearsed in this cell",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What a table shows for a cell. Only cells with equal answers are folded together."""
+
+    status: Status
+    verdict: Verdict
+    labels: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return self.verdict + (f" ({', '.join(self.labels)})" if self.labels else "")
+
+
+def answer(cell: CellResult, *, upgrades: bool = False) -> Answer:
+    """`upgrades` says that other cells of the table rehearse an upgrade."""
+    labels = {
+        "unexpected": status(cell) is Status.UNEXPECTED,
+        "incomplete": has_verdict(cell) and is_incomplete(cell),
+        EXCUSED: any(f.excused for f in cell.findings if f.kind is cell.verdict),
+        SUBSTITUTED: cell.substituted,
+        FROM_STATE: cell.baseline is not None and cell.baseline.from_state,
+        PLAN_ONLY: upgrades and cell.baseline is None and cell.verdict is Verdict.OK,
+    }
+    return Answer(status(cell), cell.verdict, tuple(label for label, applies in labels.items() if applies))
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    provider: str | None
+    cores: tuple[Release, ...]
+    title: str  # of the cores
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    versions: tuple[str, ...]  # just "" off the provider axis
+    answers: tuple[Answer | None, ...]  # by column; None where there is no such cell
+
+    @property
+    def extent(self) -> str:
+        """How much of its range a folded row stands for."""
+        if len(self.versions) == 1:
+            return ""
+        return f"{len(self.versions)} releases" + (
+            ", with gaps" if len(unbroken_runs(self.versions)) > 1 else ""
+        )
+
+    @property
+    def title(self) -> str:
+        return f"{span(self.versions)} ({self.extent})" if self.extent else self.versions[0] or "no provider"
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]
+
+    @property
+    def providers(self) -> list[str]:
+        return list(dict.fromkeys(column.provider for column in self.columns if column.provider))
+
+
+def grids(fixture: Fixture) -> dict[Grid, list[str]]:
+    """Each table with the variants that it is true of. google and google-beta share a table."""
+    found: dict[Grid, list[str]] = {}
+    for variant, cells in fixture.variants.items():
+        upgrades = any(cell.baseline for cell in cells)
+        for family in grouped(cells, _family).values():
+            found.setdefault(grid(family, upgrades=upgrades), []).append(variant)
+    return found
+
+
+def _family(cell: CellResult) -> str | None:
+    name = cell.provider.name if cell.provider else None
+    return GOOGLE if name in GOOGLE_BUILDS else name
+
+
+def grid(cells: Sequence[CellResult], *, upgrades: bool, fold_cores: bool = True) -> Grid:
+    strips: dict[tuple[str | None, Release], dict[str, Answer]] = {}
+    for cell in sorted(cells, key=lambda c: (release_order(c.provider)[:2], release_order(c.core))):
+        name, version = (cell.provider.name, cell.provider.version) if cell.provider else (None, "")
+        strips.setdefault((name, cell.core), {})[version] = answer(cell, upgrades=upgrades)
+    versions = sorted({version for strip in strips.values() for version in strip}, key=version_order)
+    alike = [[key] for key in strips]
+    if fold_cores and (len(strips) > MAX_COLUMNS or len(versions) > MAX_ROWS):
+        alike = list(grouped(strips, lambda key: (key[0], frozenset(strips[key].items()))).values())
+    core_axes = by_name(cell.core for cell in cells)
+    columns = []
+    for keys in alike:
+        cores = tuple(core for _, core in keys)
+        is_all = len(cores) > 1 and len(cores) == sum(map(len, core_axes.values()))
+        columns.append(
+            Column(keys[0][0], cores, f"all {len(cores)} cores" if is_all else describe(cores, core_axes))
+        )
+    rows = [Row((version,), tuple(strips[keys[0]].get(version) for keys in alike)) for version in versions]
+    return Grid(tuple(columns), tuple(_folded(rows)))
+
+
+def _folded(rows: list[Row]) -> list[Row]:
+    """Fold neighbouring releases first, and across releases that were not run only if that is not enough."""
+    if len(rows) <= MAX_ROWS:
+        return rows
+    runs = [
+        Row(tuple(row.versions[0] for row in run), answers)
+        for answers, run in groupby(rows, lambda r: r.answers)
+    ]
+    unbroken = [Row(tuple(part), run.answers) for run in runs for part in unbroken_runs(run.versions)]
+    return unbroken if len(unbroken) <= MAX_ROWS else runs

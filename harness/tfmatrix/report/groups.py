@@ -1,0 +1,122 @@
+"""Cells grouped the way that reports present them: by fixture, and by what they have in common."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from tfmatrix.model.results import CellResult, Finding, Notice, Results, Verdict
+from tfmatrix.report.outcome import Status, incomplete_reasons, status
+from tfmatrix.report.spans import by_name, describe
+from tfmatrix.report.text import count, listed
+
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def sharing(
+    cells: Iterable[CellResult], values: Callable[[CellResult], Iterable[K]]
+) -> dict[K, list[CellResult]]:
+    """For each value, the cells that have it."""
+    groups = defaultdict(list)
+    for cell in cells:
+        for value in dict.fromkeys(values(cell)):
+            groups[value].append(cell)
+    return dict(groups)
+
+
+def place(item: Finding | Notice) -> str:
+    return f"{item.file}:{item.line}" if item.file and item.line else item.file or ""
+
+
+def _identity(finding: Finding) -> Hashable:
+    # Cores word one problem differently, so the wording counts only where nothing else names it.
+    return finding.kind, finding.address, finding.name or finding.summary, finding.file, finding.line
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """One distinct finding, as it appears in the `example` cell, and every cell that has it."""
+
+    finding: Finding
+    example: CellResult
+    cells: list[CellResult]
+    excused: int  # in how many of the cells
+
+    @property
+    def unexpected(self) -> bool:
+        return status(self.example) is Status.UNEXPECTED and not self.finding.excused
+
+
+def occurrences(pairs: Iterable[tuple[CellResult, Finding]]) -> list[Occurrence]:
+    """Unexpected ones first, then by precedence."""
+    found = []
+    for group in grouped(pairs, lambda pair: _identity(pair[1])).values():
+        example, finding = max(reversed(group), key=lambda p: (not p[1].excused, not p[0].expected))
+        cells = list({cell.id: cell for cell, _ in group}.values())
+        found.append(Occurrence(finding, example, cells, len({c.id for c, f in group if f.excused})))
+    return sorted(found, key=lambda o: (not o.unexpected, [*Verdict].index(o.finding.kind)))
+
+
+@dataclass(frozen=True)
+class Fixture:
+    name: str
+    description: str
+    cells: list[CellResult]
+
+    @cached_property
+    def variants(self) -> dict[str, list[CellResult]]:
+        return grouped(self.cells, lambda cell: cell.variant)
+
+    @cached_property
+    def axes(self) -> dict[str, list[str]]:
+        return by_name(release for cell in self.cells for release in (cell.core, cell.provider))
+
+    @cached_property
+    def status(self) -> Status:
+        return min(set(map(status, self.cells)), key=[*Status].index)
+
+    @cached_property
+    def findings(self) -> list[Occurrence]:
+        return occurrences((cell, finding) for cell in self.cells for finding in cell.findings)
+
+    @property
+    def warnings(self) -> dict[tuple[str, str, str], list[CellResult]]:
+        """By summary, detail and place."""
+        return sharing(self.cells, lambda cell: ((w.summary, w.detail, place(w)) for w in cell.warnings))
+
+    @property
+    def incomplete(self) -> dict[str, list[CellResult]]:
+        return sharing(self.cells, incomplete_reasons)
+
+    def where(self, cells: Sequence[CellResult]) -> str:
+        """`google 4.17.0 to 4.46.0 on Terraform 1.9.8`. It says so if not every such cell is meant."""
+        providers, cores = {cell.provider for cell in cells}, {cell.core for cell in cells}
+        variants = dict.fromkeys(cell.variant for cell in cells)
+        text = " on ".join(filter(None, [describe(providers, self.axes), describe(cores, self.axes)]))
+        if len(variants) < len(self.variants):
+            text += f", variant {listed([*variants])}"
+        covered = sum((v, c, p) in self._places for v in variants for c in cores for p in providers)
+        return text if covered == len(cells) else f"{count(len(cells), 'cell')} among {text}"
+
+    @cached_property
+    def _places(self) -> set[Hashable]:
+        return {(cell.variant, cell.core, cell.provider) for cell in self.cells}
+
+
+def fixtures(results: Results) -> list[Fixture]:
+    """Those that need attention first."""
+    found = [
+        Fixture(name, results.descriptions.get(name, ""), cells)
+        for name, cells in grouped(results.cells, lambda cell: cell.fixture).items()
+    ]
+    rank = {Status.UNEXPECTED: 0, Status.INCOMPLETE: 1, Status.SKIPPED: 3}
+    return sorted(found, key=lambda fixture: rank.get(fixture.status, 2))

@@ -1,0 +1,86 @@
+"""What a cell and a run amount to, and the exit code that says so."""
+
+from enum import StrEnum
+
+from tfmatrix.model.errors import ExitCode
+from tfmatrix.model.results import UNDECIDED, CellResult, Change, ChangeKind, Finding, Results, Verdict
+
+
+class Status(StrEnum):
+    """Most pressing first."""
+
+    UNEXPECTED = "unexpected"
+    INCOMPLETE = "incomplete"
+    EXPECTED = "expected"  # a finding that a rule expects, or that is excused
+    OK = "ok"
+    ALLOWED = "allowed"  # unavailable, and named by `allow_unavailable`
+    SKIPPED = "skipped"
+
+
+def has_verdict(cell: CellResult) -> bool:
+    return cell.verdict not in UNDECIDED and cell.verdict is not Verdict.SKIPPED
+
+
+def has_run(cell: CellResult) -> bool:
+    return cell.verdict not in (Verdict.SKIPPED, Verdict.UNAVAILABLE)
+
+
+def is_incomplete(cell: CellResult) -> bool:
+    return cell.verdict is not Verdict.SKIPPED and (cell.verdict in UNDECIDED or not cell.complete)
+
+
+def status(cell: CellResult) -> Status:
+    if cell.verdict is Verdict.SKIPPED:
+        return Status.SKIPPED
+    if cell.verdict is Verdict.UNAVAILABLE and cell.allowed_unavailable:
+        return Status.ALLOWED
+    if has_verdict(cell) and not cell.expected:
+        return Status.UNEXPECTED
+    if is_incomplete(cell):
+        return Status.INCOMPLETE
+    return Status.OK if cell.verdict is Verdict.OK else Status.EXPECTED
+
+
+def blamed(cell: CellResult) -> list[Finding]:
+    """The findings that count against the configuration."""
+    return [f for f in cell.findings if not f.excused and f.kind is not Verdict.INCONCLUSIVE]
+
+
+def incomplete_reasons(cell: CellResult) -> tuple[str, ...]:
+    if not is_incomplete(cell):
+        return ()
+    doubts = tuple(f.summary for f in cell.findings if f.kind in UNDECIDED)
+    return cell.incomplete or doubts or ("no reason was recorded",)
+
+
+def is_open_regression(change: Change) -> bool:
+    """A regression stays open also while its cell cannot be decided."""
+    if change.kind in (ChangeKind.UNDECIDED, ChangeKind.MISSING):
+        return change.before is not None and change.before.regressed
+    return change.kind is ChangeKind.REGRESSED
+
+
+def nothing_ran(results: Results) -> bool:
+    """One shard of several may rightly have nothing to run. The merged run is judged instead."""
+    is_part = results.shard is not None and results.shard.count > 1
+    return not is_part and not any(map(has_run, results.cells))
+
+
+def exit_code(results: Results, *, strict: bool) -> ExitCode:
+    statuses = {cell.id: status(cell) for cell in results.cells}
+    if results.comparison is None:
+        failed = Status.UNEXPECTED in statuses.values()
+        incomplete = Status.INCOMPLETE in statuses.values()
+    else:
+        changes = results.comparison.changes
+        failed = any(change.kind is ChangeKind.REGRESSED for change in changes)
+        incomplete = any(
+            is_open_regression(change) or statuses.get(change.cell) is not Status.ALLOWED
+            for change in changes
+            if change.kind is ChangeKind.UNDECIDED
+        )
+    if failed:
+        return ExitCode.UNEXPECTED
+    if strict and (results.stale or any(map(is_incomplete, results.cells))):
+        return ExitCode.INCOMPLETE
+    return ExitCode.INCOMPLETE if incomplete or results.incomplete or nothing_ran(results) else ExitCode.OK

@@ -1,0 +1,54 @@
+"""From results to the files in the output folder, the closing text and the exit code."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tfmatrix.model.errors import ExitCode, FatalError
+from tfmatrix.model.files import write_atomically
+from tfmatrix.model.results import Results
+from tfmatrix.report.compare import compare
+from tfmatrix.report.markdown import render_markdown
+from tfmatrix.report.outcome import exit_code
+from tfmatrix.report.overview import Overview
+from tfmatrix.report.storage import RESULTS_FILE, dump_results, normalized
+from tfmatrix.report.terminal import render_terminal
+from tfmatrix.report.text import log_line
+
+MARKDOWN_FILE = "compatibility.md"
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    text: str  # for the terminal; plain text, not markup
+    exit_code: ExitCode
+    overview: Overview  # of the results as written
+
+
+def publish(results: Results, out: Path, *, baseline: Results | None, strict: bool) -> Published:
+    """Without a baseline, a comparison that the results already hold stays in force."""
+    results = normalized(results)
+    if baseline is not None:
+        results = replace(results, comparison=compare(baseline, results))
+    overview = Overview(results)
+    write_reports(overview, out)
+    text = render_terminal(overview, strict=strict) + "\n" + log_line(f"Report: {out / MARKDOWN_FILE}")
+    return Published(text, exit_code(results, strict=strict), overview)
+
+
+def write_reports(overview: Overview, out: Path) -> None:
+    # The results come first: everything else can be rendered from them again.
+    _write(out / RESULTS_FILE, dump_results(overview.results))
+    renderers = {
+        MARKDOWN_FILE: render_markdown,
+    }
+    for name, render in renderers.items():
+        _write(out / name, render(overview).encode())
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise FatalError(
+            f"{path}: cannot be written: {error.strerror}. Choose another --out, or free space."
+        ) from None

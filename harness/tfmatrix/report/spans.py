@@ -1,0 +1,75 @@
+"""Releases in order, and sets of them in words. A span only ever covers releases that were in the run."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from tfmatrix.model.releases import CORES, GOOGLE_BUILDS, OPENTOFU, TERRAFORM, Release
+from tfmatrix.model.versions import version_key
+from tfmatrix.report.text import listed
+
+_TITLES = {TERRAFORM: "Terraform", OPENTOFU: "OpenTofu"}
+_FIRST = (*GOOGLE_BUILDS, *CORES)
+
+Order = tuple[bool, tuple[int, int, int], bool, str]
+
+
+def title(name: str) -> str:
+    return _TITLES.get(name, name)
+
+
+def release_title(release: Release) -> str:
+    return f"{title(release.name)} {release.version}"
+
+
+@lru_cache(maxsize=8192)
+def version_order(version: str) -> Order:
+    """`version_key` as a plain tuple, which sorts many times faster."""
+    unresolved, parsed, text = version_key(version)
+    return unresolved, parsed.numbers, not parsed.prerelease, text
+
+
+def release_order(release: Release | None) -> tuple[int, str, Order]:
+    if release is None:
+        return -1, "", version_order("0")
+    rank = _FIRST.index(release.name) if release.name in _FIRST else len(_FIRST)
+    return rank, release.name, version_order(release.version)
+
+
+def is_resolved(version: str) -> bool:
+    return not version_order(version)[0]
+
+
+def by_name(releases: Iterable[Release | None]) -> dict[str, list[str]]:
+    ordered = sorted({release for release in releases if release}, key=release_order)
+    return {name: [r.version for r in group] for name, group in groupby(ordered, lambda r: r.name)}
+
+
+def adjacent(lower: str, upper: str) -> bool:
+    """Whether `upper` is the next patch or minor. Numbers alone cannot tell where a major series ended."""
+    major, minor, patch = version_order(lower)[1]
+    return version_order(upper)[1] in ((major, minor, patch + 1), (major, minor + 1, 0))
+
+
+def span(versions: Sequence[str]) -> str:
+    return versions[0] if len(versions) == 1 else f"{versions[0]} to {versions[-1]}"
+
+
+def spans(chosen: Collection[str], axis: Sequence[str]) -> str:
+    """`1.0.0 to 1.2.0 and 1.5.0`: a span ends at every release on the axis that is not chosen."""
+    return listed([span([*run]) for inside, run in groupby(axis, set(chosen).__contains__) if inside])
+
+
+def unbroken_runs(versions: Sequence[str]) -> list[list[str]]:
+    runs: list[list[str]] = []
+    for version in versions:
+        if runs and adjacent(runs[-1][-1], version):
+            runs[-1].append(version)
+        else:
+            runs.append([version])
+    return runs
+
+
+def describe(chosen: Iterable[Release | None], axes: dict[str, list[str]]) -> str:
+    """`google 4.17.0 to 4.46.0, google-beta 4.17.0`."""
+    return ", ".join(f"{title(name)} {spans(found, axes[name])}" for name, found in by_name(chosen).items())

@@ -1,0 +1,63 @@
+"""Results written the way that a test wants to read them."""
+
+from tfmatrix.model.releases import Release
+from tfmatrix.model.results import (
+    UNDECIDED,
+    AttributeChange,
+    BaselineRecord,
+    CellResult,
+    Finding,
+    Results,
+    SourceLine,
+    Stage,
+    Verdict,
+)
+from tfmatrix.report.overview import Overview
+from tfmatrix.report.storage import normalized
+
+UPGRADE_VERDICTS = {"replace", "destroy", "update", "permadiff"}
+
+
+def finding(kind="unsupported", name="backup_config", **fields):
+    is_upgrade = kind in UPGRADE_VERDICTS
+    defaults = {
+        "stage": Stage.UPGRADE if is_upgrade else Stage.VALIDATE,
+        "address": "google_thing.main",
+        "file": "main.tf",
+        "line": 12,
+        "summary": f"{name} is the cause",
+        "source": (SourceLine(11, 'resource "google_thing" "main" {'), SourceLine(12, f"  {name} = true")),
+        "changes": (AttributeChange(name, "false", "true", kind == "replace"),) if is_upgrade else (),
+    }
+    return Finding(kind=Verdict(kind), name=name, **defaults | fields)
+
+
+def release(text, default):
+    name, _, version = text.rpartition(" ")
+    return Release(name or default, version)
+
+
+def cell(
+    provider="6.0.0", verdict="ok", *, core="1.9.8", fixture="net", variant="default", start=None, **fields
+):
+    """`start` makes it an upgrade from that provider version, with `previous` as the baseline's key."""
+    verdict = Verdict(verdict)
+    core, provider = release(core, "terraform"), provider and release(provider, "google")
+    has_finding = verdict not in {*UNDECIDED, Verdict.OK, Verdict.SKIPPED}
+    defaults = {
+        "expected": not has_finding,
+        "findings": (finding(verdict),) if has_finding else (),
+        "complete": verdict not in UNDECIDED,
+        "incomplete": ("it timed out",) if verdict in UNDECIDED else (),
+        "baseline": start and BaselineRecord(core, release(start, "google"), f"google {start}", "previous"),
+    }
+    cell_id = "/".join([fixture, variant, *(f"{r.name}-{r.version}" for r in (core, provider) if r)])
+    return CellResult(cell_id, fixture, variant, core, provider, verdict, **defaults | fields)
+
+
+def results(*cells, **fields):
+    return normalized(Results(cells=cells, **fields))
+
+
+def overview(*cells, **fields):
+    return Overview(results(*cells, **fields))
