@@ -1,0 +1,142 @@
+"""The fake Google API, as the rest of tfmatrix uses it."""
+
+import threading
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.discovery import DOMAIN
+from tfmatrix.cloud.engine import is_write, route_request, serve
+from tfmatrix.cloud.fields import field_paths
+from tfmatrix.cloud.messages import ApiError, Json, NotFound, Reply, Request, Unserved
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.polling import Patience, PollWatch
+from tfmatrix.cloud.proxy import Proxy
+from tfmatrix.cloud.store import Store
+from tfmatrix.model.api import PROJECT, STAND_IN_URL, Answer, ApiRequest, ApiSeed
+
+TOKEN = "tfmatrix-dummy-token"
+_STAND_IN_HOST = urlsplit(STAND_IN_URL).hostname
+_USER = {"email": f"tfmatrix@{PROJECT}.iam.gserviceaccount.com", "email_verified": True}
+
+
+class FakeCloud:
+    """Serves from threads of this process while it is entered."""
+
+    def __init__(self, directory: Path) -> None:
+        self._authority_file = directory / "fake-cloud-ca.pem"
+        self._lock = threading.RLock()
+        self.reset(ApiSeed())
+
+    def __enter__(self) -> Self:
+        self._authority_file.parent.mkdir(parents=True, exist_ok=True)
+        self._proxy = Proxy(self._authority_file, self.respond)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._proxy.close()
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """What sends a client here, and makes it trust the answers."""
+        return {
+            "HTTPS_PROXY": self._proxy.url,
+            "HTTP_PROXY": self._proxy.url,
+            "SSL_CERT_FILE": str(self._authority_file),
+            # Or Go would parse all of the system's certificates in every process.
+            "SSL_CERT_DIR": str(self._authority_file.with_name("no-certificates")),
+        }
+
+    def reset(self, seed: ApiSeed, snapshot: str | None = None) -> None:
+        """Forget everything, load the snapshot, and add those of the seed's objects that it lacks."""
+        with self._lock:
+            self._store = Store(seed.fields, snapshot)
+            self._log: list[ApiRequest] = []
+            self._lacking: dict[ApiRequest, tuple[Objects, dict[str, Json]]] = {}
+            self._polls = PollWatch()
+            self.stalled: ApiRequest | None = None
+            for key, fields in sorted(seed.objects.items(), key=lambda entry: entry[0].count("/")):
+                service, _, path = key.partition("/")
+                objects = Objects(self._store, service)
+                if not objects.exists(name := objects.resolve(path)):
+                    objects.invent(name, fields)
+
+    def snapshot(self) -> str:
+        with self._lock:
+            return self._store.snapshot()
+
+    def take_requests(self) -> list[ApiRequest]:
+        """The log since the last call, which also ends every wait that was being watched."""
+        with self._lock:
+            log, self._log, self._polls, self.stalled = self._log, [], PollWatch(), None
+            return log
+
+    def invent(self, request: ApiRequest) -> bool:
+        """Make up what a logged request did not find. False if that would not change its answer."""
+        with self._lock:
+            if request not in self._lacking:
+                return False
+            objects, wanted = self._lacking.pop(request)
+            missing = [name for name in wanted if not objects.exists(name)]
+            for name in missing:
+                objects.invent(name, wanted[name])
+            return bool(missing)
+
+    def respond(self, request: Request) -> Reply:
+        with self._lock:
+            if request.host == _STAND_IN_HOST:
+                return Reply.of({})
+            if not request.host.endswith(DOMAIN):
+                return self._refuse(request, 403, f"tfmatrix lets nothing reach {request.host}")
+            if request.method == "CONNECT":
+                return Reply(200, b"")
+            if request.headers.get("authorization", f"Bearer {TOKEN}") != f"Bearer {TOKEN}":
+                return self._refuse(request, 401, "tfmatrix's fake Google API takes only its own dummy token")
+            if request.path.endswith("/userinfo"):
+                return Reply.of(_USER)
+            reply, entry = self._serve(request)
+            reply, entry = self._watch(request, reply, entry)
+            self._log.append(entry)
+            return reply
+
+    def _refuse(self, request: Request, status: int, message: str) -> Reply:
+        self._log.append(ApiRequest(request.method, request.url, status, Answer.REFUSED_HOST))
+        return ApiError(status, message).reply()
+
+    def _serve(self, request: Request) -> tuple[Reply, ApiRequest]:
+        call: Call | None = None
+        try:
+            call = route_request(self._store, request)
+            reply, answer = serve(call), Answer.NOT_FOUND if call.lacking else Answer.SERVED
+        except ApiError as error:
+            reply, answer = error.reply(), error.answer
+            if call and isinstance(error, NotFound) and not call.lacking:
+                call.lacking[error.name] = {}
+        except Exception as error:  # a gap like any other; a dropped connection would only be retried
+            reply, answer = Unserved(request, f"failed with {error!r} on").reply(), Answer.UNKNOWN_ROUTE
+        entry = ApiRequest(request.method, request.url, reply.status, answer, write=request.method != "GET")
+        if call:
+            target, returned = call.objects.key(call.target), field_paths(call.shown)
+            entry = replace(entry, write=is_write(call.route), target=target, returned=returned)
+            if call.lacking:
+                self._lacking.setdefault(entry, (call.objects, {}))[1].update(call.lacking)
+        return reply, entry
+
+    def _watch(self, request: Request, reply: Reply, entry: ApiRequest) -> tuple[Reply, ApiRequest]:
+        now = time.monotonic()
+        if entry.write and reply.status < 400:
+            self._polls.wrote(entry.target, now)
+            return reply, entry
+        identity = (request.method, request.url, request.query, request.body)
+        patience = self._polls.read(identity, entry.target, reply.body, now)
+        if patience is Patience.ANSWER:
+            return reply, entry
+        if entry.answer is not Answer.UNKNOWN_ROUTE:
+            entry = replace(entry, status=400, answer=Answer.POLLED_IN_VAIN)
+            reply = ApiError(400, f"tfmatrix's fake Google API will never answer {entry} differently").reply()
+        if patience is Patience.STALLED:
+            self.stalled = entry
+        return reply, entry

@@ -1,0 +1,73 @@
+"""From a request to the function that answers it."""
+
+import re
+from collections.abc import Callable
+
+from tfmatrix.cloud import names, policies, standard, verbs
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.discovery import Route, service_of, split_version
+from tfmatrix.cloud.messages import Json, NotFound, Reply, Request, Unserved
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.operations import is_operation
+from tfmatrix.cloud.store import Store
+
+Handler = Callable[[Call], Json | Reply]
+
+_READ = re.compile(r"get|list|search|test|lookup|fetch|query|batchGet|wait|validate|encrypt|decrypt|generate")
+_POLICY_METHODS: dict[str, Handler] = {
+    "getIamPolicy": policies.get_policy,
+    "setIamPolicy": policies.set_policy,
+    "testIamPermissions": policies.grant_permissions,
+}
+
+
+def route_request(store: Store, request: Request) -> Call:
+    version, path = split_version(request.path)
+    objects = Objects(store, service_of(request.host, request.path), version)
+    path = names.canonical(path)
+    if not version or (route := objects.route(request.method, path)) is None:
+        raise Unserved(request)
+    name = objects.resolve(path.removesuffix(f":{route.verb}") if route.verb else path)
+    call = Call(request, route, objects, name)
+    call.target = name if route.action in ("get", "list", "create", "insert") else call.subject
+    return call
+
+
+def is_write(route: Route) -> bool:
+    return route.method != "GET" and not _READ.match(route.action)
+
+
+def serve(call: Call) -> Reply:
+    special = call.objects.service.on.matching(call.route.id)
+    result = (special[0] if special else _standard_handler(call))(call)
+    return result if isinstance(result, Reply) else Reply.of(result)
+
+
+def _standard_handler(call: Call) -> Handler:
+    route = call.route
+    if route.action in _POLICY_METHODS:
+        return _POLICY_METHODS[route.action]
+    if route.action in ("get", "wait") and is_operation(route.response):
+        return _read_operation
+    if route.verb:
+        return verbs.change if is_write(route) else verbs.read
+    if route.method == "GET":
+        if route.action == "list" or (route.action.startswith("list") and "nextPageToken" in route.response):
+            return standard.list_collection
+        return standard.get
+    if route.method == "DELETE":
+        return standard.delete
+    if route.action in ("create", "insert"):
+        return standard.create
+    if route.method in ("PUT", "PATCH") or route.action in ("patch", "update"):
+        return standard.update
+    if route.action.startswith("create") and call.objects.route("GET", f"{call.name}/id"):
+        return standard.create
+    return verbs.change if is_write(route) else verbs.read
+
+
+def _read_operation(call: Call) -> Json:
+    identifier = names.last(call.subject)
+    if identifier not in call.objects.store.operations:
+        raise NotFound(call.subject)
+    return call.objects.store.operations[identifier]

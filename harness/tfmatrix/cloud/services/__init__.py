@@ -1,0 +1,1 @@
+"""What each Google service does differently from the standard methods, one module per service."""
