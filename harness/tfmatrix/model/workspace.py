@@ -85,3 +85,4 @@ class Workspace:
     secrets: tuple[str, ...] = ()  # credentials and sensitive variables' values, to keep out of results
     directory: str = "."  # the root module, relative to the top of its repository
     notes: tuple[str, ...] = ()  # for the user: what was disarmed, invented or redirected
+    unsafe: tuple[str, ...] = ()  # why the tree cannot be disarmed; if set, nothing may run after validate

@@ -1,0 +1,128 @@
+"""Configurations in, workspaces out, with each file read and each module fetched once."""
+
+import threading
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from tfmatrix.model.cells import Configuration
+from tfmatrix.model.errors import ConfigError, UnavailableError
+from tfmatrix.model.releases import OPENTOFU, Release
+from tfmatrix.model.workspace import Blobs, Tree, Workspace
+from tfmatrix.workspace import bounds, git
+from tfmatrix.workspace.assembly import assemble
+from tfmatrix.workspace.hcl.syntax import Document
+from tfmatrix.workspace.loader import Loader
+from tfmatrix.workspace.memo import Memo
+from tfmatrix.workspace.packages import Folder, Package
+from tfmatrix.workspace.reader import Reader
+from tfmatrix.workspace.sources import Identity
+
+_OPENTOFU_WITHOUT_TOFU_FILES = ("1.6.", "1.7.")
+
+
+class FetchedModule(Protocol):
+    @property
+    def directory(self) -> Path: ...
+
+    @property
+    def subdirectory(self) -> str: ...
+
+    @property
+    def version(self) -> str | None: ...
+
+
+class FetchModule(Protocol):
+    def __call__(self, source: str, version: str | None, /, *, core: str) -> FetchedModule: ...
+
+
+@dataclass(frozen=True, slots=True)
+class _Built:
+    workspace: Workspace  # without the modules that could not be fetched
+    unavailable: UnavailableError | None
+
+
+class Builder:
+    """Safe to share between threads. It does not notice later changes to files that it has read."""
+
+    def __init__(self, fetch_module: FetchModule) -> None:
+        self._fetch_module = fetch_module
+        self._blobs: Blobs = {}
+        self._untemplated: dict[Hashable, _Built] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
+        self._attempts: Memo[_Built] = Memo()
+        self._fetched: Memo[FetchedModule] = Memo()
+        self._tops: Memo[Path] = Memo()
+        self._packages: Memo[Package] = Memo()
+        self._identities: Memo[Identity] = Memo()
+        self._documents: Memo[Document] = Memo()
+
+    def prepare(self, configuration: Configuration, core: Release, provider: Release | None) -> Workspace:
+        built = self._built(configuration, core, provider)
+        if built.unavailable:
+            raise built.unavailable.with_traceback(None)
+        return built.workspace
+
+    def providers(
+        self, configuration: Configuration, core: Release, provider: Release | None
+    ) -> frozenset[str]:
+        """The providers of every module that can be had."""
+        return frozenset(self._built(configuration, core, provider).workspace.providers)
+
+    def blobs(self, tree: Tree) -> Blobs:
+        return {sha256: self._blobs[sha256] for sha256 in (*tree.files.values(), *tree.disarmed.values())}
+
+    def _built(self, configuration: Configuration, core: Release, provider: Release | None) -> _Built:
+        reads_tofu = core.name == OPENTOFU and not core.version.startswith(_OPENTOFU_WITHOUT_TOFU_FILES)
+        key = (repr(configuration), core.name, reads_tofu)
+        if built := self._untemplated.get(key):
+            return built
+
+        def build() -> _Built:
+            with self._locks.setdefault(key, threading.Lock()):
+                if key in self._untemplated:
+                    return self._untemplated[key]
+                built, is_templated = self._build(configuration, core, provider, reads_tofu)
+                if not is_templated:
+                    self._untemplated[key] = built
+                return built
+
+        return self._attempts.get((key, core, provider), build)
+
+    def _build(
+        self, configuration: Configuration, core: Release, provider: Release | None, reads_tofu: bool
+    ) -> tuple[_Built, bool]:
+        failures: list[UnavailableError] = []
+
+        def fetch(source: str, version: str | None) -> tuple[Package, str] | None:
+            try:
+                fetched = self._fetched.get(
+                    (source, version, core.name), lambda: self._fetch_module(source, version, core=core.name)
+                )
+            except UnavailableError as error:
+                failures.append(error)
+                return None
+            return self._package(fetched.directory.resolve(), None), fetched.subdirectory
+
+        root = Path(configuration.path).resolve()
+        top = self._tops.get(root, lambda: bounds.find_top(root))
+        package = self._package(top, configuration.ref)
+        identity = None
+        if configuration.redirect_to_self:
+            identity = self._identities.get(package, lambda: Identity.of(package))
+        reader = Reader(root.relative_to(top).as_posix(), core, provider, configuration.vars, self._documents)
+        try:
+            workspace = assemble(
+                configuration, package, Loader(reader, fetch, reads_tofu, identity), self._blobs
+            )
+        except RecursionError:
+            raise ConfigError(f"{root}: its modules, folders or values are nested too deeply.") from None
+        return _Built(workspace, failures[0] if failures else None), reader.rendered
+
+    def _package(self, top: Path, ref: str | None) -> Package:
+        if ref is not None and not git.find_top(top):
+            raise ConfigError(
+                f"{top}: not in a git repository, so it has no ref {ref!r}. Use a path instead."
+            )
+        return self._packages.get((top, ref), lambda: Folder(top) if ref is None else git.Commit(top, ref))

@@ -1,0 +1,1 @@
+"""Reading and editing Terraform's two syntaxes through one set of values."""

@@ -1,0 +1,187 @@
+"""What depends on a value that is not the user's own: a static graph of references."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from tfmatrix.model.releases import GOOGLE_BUILDS
+from tfmatrix.model.workspace import Cause, Influence
+from tfmatrix.workspace.disarm import Disarmed
+from tfmatrix.workspace.hcl.syntax import Expression, Mapping, Member, Step, string
+from tfmatrix.workspace.modules import Definition, Module
+
+_Path = tuple[str, ...]
+_REPETITION = ("count", "for_each")
+_ORDERING = {"depends_on", "ignore_changes", "provider", "providers", "provisioner", "connection"}
+# What a computed attribute, such as `id`, `self_link` or `email`, is usually built from.
+_IDENTITY = {"name", "name_prefix", "project", "location", "region", "zone", "parent", "prefix", "input"}
+_COMPUTED_LOCALLY = {"google_iam_policy", "google_netblock_ip_ranges"}
+
+
+@dataclass(slots=True, eq=False)
+class _Node:
+    """A value, or the part of it at `path`."""
+
+    path: _Path
+    marks: list[tuple[str, str]] = field(default_factory=list)  # the blocks and members that it decides
+    dependents: list["_Node"] = field(default_factory=list)
+
+
+def find_influences(
+    root: Module, invented: Iterable[str], disarmed: dict[Module, Disarmed]
+) -> Iterator[Influence]:
+    graph = _Graph(root)
+    for name in invented:
+        yield graph.influence(Cause.INVENTED, f"var.{name}")
+    cut_off = {provider: prefix for prefix, m in root.instances() for provider in disarmed[m].providers}
+    served = defaultdict(list)
+    for prefix, module in root.instances():
+        for address in disarmed[module].values:
+            yield graph.influence(Cause.DISARMED, prefix + address)
+        for definition in module.of_kind("resource", "data", "ephemeral", "provider"):
+            provider = module.provider_of(definition)
+            served[provider].append(prefix + definition.address)
+            is_read = definition.kind in ("data", "ephemeral") and provider in GOOGLE_BUILDS
+            if is_read and definition.labels[0] not in _COMPUTED_LOCALLY:
+                yield graph.influence(Cause.DATA, prefix + definition.address)
+    for provider, prefix in cut_off.items():
+        yield graph.influence(Cause.DISARMED, f"{prefix}provider.{provider}", served[provider])
+
+
+class _Graph:
+    def __init__(self, root: Module) -> None:
+        self._values: defaultdict[str, list[_Node]] = defaultdict(list)  # by address
+        self._results: dict[str, _Node] = {}  # what a block gives to whatever refers to it
+        self._wholes: dict[str, _Node] = {}  # whether and how often a block exists
+        self._contents: defaultdict[_Node, list[_Node]] = defaultdict(list)  # of each module call
+        self._uses: list[tuple[_Node, str, Module, Expression]] = []
+        self._add_module("", root)
+        for node, prefix, module, expression in self._uses:
+            for reference in expression.references():
+                for used in self._resolve(prefix, module, reference.path, node):
+                    used.dependents.append(node)
+
+    def influence(self, cause: Cause, subject: str, blocks: list[str] | None = None) -> Influence:
+        # A mistake in a data source's own arguments is not the fake API's doing.
+        starts = self._results if cause is Cause.DATA else self._wholes
+        pending = [starts[address] for address in blocks or [subject]]
+        reached = set(pending)
+        members = defaultdict(set)
+        while pending:
+            node = pending.pop()
+            for address, member in node.marks:
+                members[address].add(member)
+            # Any real input would call the module too, so its errors stand unless an argument is invented.
+            contents = [] if cause is Cause.INVENTED else self._contents.get(node, [])
+            for dependent in (*node.dependents, *contents):
+                if dependent not in reached:
+                    reached.add(dependent)
+                    pending.append(dependent)
+        listed = {
+            address: ("",) if "" in names else tuple(sorted(names)) for address, names in members.items()
+        }
+        return Influence(cause, subject, dict(sorted(listed.items())))
+
+    def _add_module(self, prefix: str, module: Module) -> None:
+        for definition in module.definitions.values():
+            address = prefix + definition.address
+            self._results[address] = result = _Node(())
+            self._wholes[address] = _Node((), [(address, "")], [result])
+        for name, called in module.calls.items():
+            inner = f"{prefix}module.{name}."
+            self._add_module(inner, called)
+            self._contents[self._wholes[inner[:-1]]] = [
+                self._wholes[below + definition.address]
+                for below, nested in called.instances(inner)
+                for definition in nested.of_kind("resource", "data")
+            ]
+        for definition in module.definitions.values():
+            for _, block in definition.parts:
+                self._add_block(prefix, module, definition, block)
+
+    def _add_block(self, prefix: str, module: Module, definition: Definition, block: Member) -> None:
+        address = prefix + definition.address
+        paths = list(block.paths())
+        for path, member in paths:
+            if member.value is None or member.members or _ORDERING.intersection(path):
+                continue
+            if definition.located(path[0]) and definition.argument(path[0]) is not block.argument(path[0]):
+                continue  # overridden
+            marks = [(address, ".".join(path))]
+            value = self._value_address(prefix, definition, path)
+            if path[0] in _REPETITION and definition.kind != "locals":
+                self._uses.append((self._wholes[address], prefix, module, member.value))
+            elif value:
+                marks += [(value, "")] if definition.kind == "module" else []
+                for keys, part in _leaves(member.value):
+                    self._add_node(value, _Node(keys, marks), prefix, module, part)
+            else:
+                if member.name != path[-1]:  # a dynamic block's `for_each` decides all that is in it
+                    marks += [(address, ".".join(below)) for below, _ in paths if below[: len(path)] == path]
+                node = self._add_node(address, _Node(path, marks), prefix, module, member.value)
+                if definition.kind in ("data", "ephemeral") and path[0] != "lifecycle":
+                    node.dependents.append(self._results[address])
+
+    def _add_node(self, address: str, node: _Node, prefix: str, module: Module, value: Expression) -> _Node:
+        self._values[address].append(node)
+        self._uses.append((node, prefix, module, value))
+        return node
+
+    def _value_address(self, prefix: str, definition: Definition, path: _Path) -> str | None:
+        """The name under which a member can be referred to, if it has one of its own."""
+        if definition.kind == "locals":
+            return f"{prefix}local.{path[0]}"
+        if definition.kind == "module":
+            return f"{prefix}{definition.address}.var.{path[0]}"
+        return prefix + definition.address if (definition.kind, path) == ("output", ("value",)) else None
+
+    def _resolve(self, prefix: str, module: Module, path: tuple[Step, ...], user: _Node) -> list[_Node]:
+        if path[0] in ("each", "count"):
+            return [self._wholes[user.marks[0][0]]]
+        if path[0] == "self":
+            return self._attributes(user.marks[0][0], path[1:])
+        length = 3 if path[0] in ("data", "ephemeral") else 2
+        name, steps = ".".join(map(str, path[:length])), path[length:]
+        address = prefix + name
+        if path[0] == "local":
+            return self._parts(address, steps)
+        if not (definition := module.definitions.get(name)):
+            return []
+        if any(map(definition.argument, _REPETITION)):
+            steps = steps[1:]
+        if definition.kind == "variable":
+            found = self._parts(address, steps)
+        elif definition.kind == "module":
+            found = self._outputs(address, module.calls.get(name.partition(".")[2]), steps)
+        else:
+            found = self._attributes(address, steps)
+        return [self._results[address], *found]
+
+    def _parts(self, address: str, steps: tuple[Step, ...]) -> list[_Node]:
+        return [node for node in self._values.get(address, ()) if _overlap(node.path, steps)]
+
+    def _outputs(self, address: str, called: Module | None, steps: tuple[Step, ...]) -> list[_Node]:
+        names = [output.labels[0] for output in called.of_kind("output")] if called else []
+        chosen = [name for name in names if _overlap((name,), steps)]
+        return [node for name in chosen for node in self._parts(f"{address}.output.{name}", steps[1:])]
+
+    def _attributes(self, address: str, steps: tuple[Step, ...]) -> list[_Node]:
+        names = tuple(step for step in steps if isinstance(step, str))
+        return self._parts(address, names) or [
+            node
+            for node in self._values.get(address, ())
+            if node.path[0] in _IDENTITY or node.path[0].endswith("_id")
+        ]
+
+
+def _overlap(path: _Path, steps: tuple[Step, ...]) -> bool:
+    return all(step is None or str(step) == name for name, step in zip(path, steps, strict=False))
+
+
+def _leaves(value: Expression, path: _Path = ()) -> Iterator[tuple[_Path, Expression]]:
+    """An object that is written out is followed key by key."""
+    if isinstance(value, Mapping) and all(string(key) is not None for key, _ in value.entries()):
+        for key, item in value.entries():
+            yield from _leaves(item, (*path, string(key) or ""))
+    else:
+        yield path, value
