@@ -30,6 +30,8 @@ class Baseline:
     core: Release
     pins: dict[str, str]  # provider name -> version
     state: str | None = None  # absolute path of a user's state file, used instead of an apply
+    label: str = ""  # as in `BaselineRecord`; neither holds a host path or a variable's value
+    key: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ class Scrubber:
     def __call__(self, text: str) -> str:
         for secret in self._secrets:
             if secret in text:
-                text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", MASK, text)
+                text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", MASK, text)
         return text
 
 

@@ -1,0 +1,5 @@
+import sys
+
+from tfmatrix.cli.main import main
+
+sys.exit(main())

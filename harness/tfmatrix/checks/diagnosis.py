@@ -1,0 +1,158 @@
+"""What an error means, from its words. The wording comes from the cores, HCL and both provider SDKs."""
+
+import re
+
+from tfmatrix.model.results import Verdict
+from tfmatrix.model.tasks import Diagnostic
+from tfmatrix.terraform.output import is_data_source
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+_PLUGIN_FAILURE = _any_of(
+    r"^Plugin (did not respond|error)",
+    r"^Request cancelled",
+    r"^(Could not|Failed to) load (plugin|provider schema)",
+    r"^Failed to (install|query available|instantiate|read) provider",
+    r"^(Missing required|Incompatible) provider",
+    r"^Inconsistent dependency lock file",
+    r"^Required plugins are not installed",
+    r"Incompatible API version with plugin",
+    r"Unrecognized remote plugin message",
+    r"rpc error: code = (Unavailable|Canceled)",
+)
+_SURROUNDINGS = _any_of(
+    r"googleapi: (Error|got HTTP)",
+    r"rpc error: code = ",
+    r'\b(Get|Post|Put|Patch|Delete|Head) "?https?://',
+    r"\bdial (tcp|udp|unix)",
+    r"proxyconnect|x509: |oauth2: ",
+    r"could not find default credentials|Attempted to load application default credentials",
+    r"timeout while waiting for|context deadline exceeded",
+    r"no space left on device|disk quota exceeded|too many open files|cannot allocate memory",
+    r"resource temporarily unavailable|read-only file system",
+    r"^Failed to (download module|retrieve available versions|construct REST client)",
+    r"^Error accessing remote module registry",
+    r"Kubernetes cluster unreachable",
+)
+_NOT_INITIALISED = _any_of(r"^Module not installed", r"(terraform|tofu) init")
+_UNSUPPORTED = _any_of(
+    r"^Unsupported (argument|block type|attribute: This object)",
+    r'^Unexpected "[^"]+" block',
+    r"^Extraneous JSON object property",
+    r"^Invalid (resource type|data source|ephemeral resource|action type|list resource).*does not support",
+    r"^Call to unknown function",
+    r"^(Unknown provider function|Function not found in provider)",
+    r"^Reserved (argument|block type) name",
+    r'Keyword "optional" is not a valid type constructor',
+    r"Optional attribute modifier expects only one argument",
+    r"attributes are experimental",
+    r": \[REMOVED\]",
+    r"^Write-only Attribute Not Allowed",
+)
+_ORPHANED = _any_of(r"^Provider configuration not present")
+_STATE_REJECTED = _any_of(
+    r"managed by newer provider version",
+    r"state snapshot was created by",
+    r"^Unsupported state file format",
+    r"^(Failed to load|Error loading|Error refreshing) (the )?state",
+    r"^Invalid resource instance data in state",
+    r"^Failed to decode (resource|current|prior|previous)",
+    r"^Unable to (Read Previously Saved State|Upgrade Resource (State|Identity))",
+    r"^Invalid legacy provider address",
+    r"no (resource type )?schema (available|found) for",
+    r"(upgrad|migrat)\w* (the |resource )*state",
+    r"^(Unexpected Identity Change|Failed to decode identity)",
+)
+_CONFLICT = _any_of(
+    r"^Conflicting configuration arguments|^ConflictsWith",
+    r"conflicts with",
+    r"only one of .* (can|may|should|must) be",
+    r"(cannot|can't|can not|must not|may not) (both )?be (set|specified|used|enabled|configured) "
+    r"(together|at the same time|simultaneously|with|when)",
+    r"(cannot|can't|can not) (both be|(set|specify|use|have) both)",
+    r"mutually.exclusive",
+    r"attributes specified when one \(and only one\) of .* is required",
+    r"^Invalid combination of \"count\" and \"for_each\"",
+)
+# These quote the user's own message, which may say anything.
+_WRITTEN_BY_THE_USER = _any_of(
+    r"^Invalid value for variable", r"^(Resource|Module output value) (pre|post)condition failed"
+)
+_ABOUT_THE_EXPRESSION = _any_of(
+    r"^(Incorrect attribute value type|Missing required argument|Reference to undeclared)",
+    r"^(Invalid (index|function argument|count argument|for_each argument|template)|Error in function call)",
+)
+_MISSING_INPUT = _any_of(r"^No value for required variable")
+_MISSING_FILE = re.compile(r'no file exists at "?(.+?)"?;')
+_NAMES = [
+    re.compile(pattern)
+    for pattern in (
+        r'(?:argument|attribute|function|block type is) named "([^"]+)"',
+        r'Blocks of type "([^"]+)"',
+        r'Unexpected "([^"]+)" block',
+        r'does not support (?:\w+ type|data source|\w+ resource) "([^"]+)"',
+        r'(?:[Tt]he (?:argument|name|function|block type name)|[Kk]eyword|input variable) "([^"]+)"',
+        r'(?:At least \d+|No more than \d+) "([^"]+)" blocks',
+        r'Function "([^"]+)"',
+        r'(?:^|: )"([\w.]+)": ',
+        r'Attribute "([\w.\[\]]+)" cannot be specified',
+        r"expected ([a-z_]+[\w.]*) to ",
+        r'^"([\w.]+)" \(',
+    )
+]
+_SUBJECT = re.compile(
+    r"To work with (\S+?)(?: \(orphan\))? its original|The current state of (\S+) was created"
+)
+
+
+def is_plugin_failure(diagnostic: Diagnostic) -> bool:
+    return bool(_PLUGIN_FAILURE.search(diagnostic.text))
+
+
+def follows_from_failed_init(diagnostic: Diagnostic) -> bool:
+    return is_plugin_failure(diagnostic) or bool(_NOT_INITIALISED.search(diagnostic.text))
+
+
+def is_missing_input(diagnostic: Diagnostic) -> bool:
+    return bool(_MISSING_INPUT.search(diagnostic.text))
+
+
+def missing_file(diagnostic: Diagnostic) -> str | None:
+    match = _MISSING_FILE.search(diagnostic.text)
+    return match[1] if match else None
+
+
+def is_failed_read(diagnostic: Diagnostic) -> bool:
+    """An error of the provider while it read a data source, and not one in the block's expressions."""
+    in_data_source = is_data_source(diagnostic.address or "") or diagnostic.context.startswith("data ")
+    return in_data_source and not _ABOUT_THE_EXPRESSION.search(diagnostic.text)
+
+
+def kind_of(diagnostic: Diagnostic, *, with_state: bool) -> Verdict:
+    text = diagnostic.text
+    if _WRITTEN_BY_THE_USER.search(text):
+        return Verdict.INVALID
+    if _UNSUPPORTED.search(text):
+        return Verdict.UNSUPPORTED
+    if _ORPHANED.search(text):
+        return Verdict.ORPHANED_PROVIDER
+    if is_plugin_failure(diagnostic) or _SURROUNDINGS.search(text) or is_missing_input(diagnostic):
+        return Verdict.INCONCLUSIVE
+    if with_state and _STATE_REJECTED.search(text):
+        return Verdict.STATE_REJECTED
+    return Verdict.CONFLICT if _CONFLICT.search(text) else Verdict.INVALID
+
+
+def name_in(diagnostic: Diagnostic) -> str | None:
+    """The block, argument, attribute, type or function that the message names."""
+    if _WRITTEN_BY_THE_USER.search(diagnostic.text):
+        return None
+    return next((match[1] for pattern in _NAMES if (match := pattern.search(diagnostic.text))), None)
+
+
+def address_in(diagnostic: Diagnostic) -> str | None:
+    match = _SUBJECT.search(diagnostic.text)
+    return diagnostic.address or (match[1] or match[2] if match else None)

@@ -1,0 +1,107 @@
+"""From an address or a line in the prepared tree to the place in the user's source."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+
+from tfmatrix.model.addresses import without_keys
+from tfmatrix.model.results import SourceLine
+from tfmatrix.model.secrets import MASK, is_secret_name
+from tfmatrix.model.workspace import Blobs, Block, Cause, Influence, Workspace
+
+_LINE_LIMIT = 200
+_ASSIGNED_TEXT = re.compile(r'([\w-]+)("?\s*[=:]\s*)"(?:[^"\\]|\\.)*"')
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    file: str | None = None
+    line: int | None = None
+    source: tuple[SourceLine, ...] = ()
+
+
+class SourceMap:
+    def __init__(self, workspace: Workspace, blobs: Blobs) -> None:
+        self.workspace = workspace
+        self._blobs = blobs
+        self._by_address: dict[str, list[Block]] = defaultdict(list)
+        for block in workspace.blocks:
+            self._by_address[block.address].append(block)
+
+    def block_for(self, address: str | None, path: str | None = None) -> Block | None:
+        """Of a block and its overrides, the last one that sets `path`."""
+        blocks = self._by_address.get(without_keys(address or ""), [])
+        setting = (block for block in reversed(blocks) if member_path(path or "") in block.members)
+        return next(setting, blocks[0] if blocks else None)
+
+    def block_at(self, file: str | None, line: int | None, address: str | None) -> Block | None:
+        around = [
+            block
+            for block in self.workspace.blocks
+            if block.file == file and block.first_line <= (line or 0) <= block.last_line
+        ]
+        named = (block for block in around if block.address == without_keys(address or ""))
+        return next(named, around[0] if around else self.block_for(address))
+
+    def place(self, file: str | None, line: int | None) -> Place:
+        if file is None:
+            return Place()
+        origin = self.workspace.origins.get(file)
+        shown = origin.file if origin else posixpath.relpath(file, self.workspace.tree.root)
+        if line is None:
+            return Place(shown)
+        users_line = origin.lines[min(line, len(origin.lines)) - 1] if origin and origin.lines else line
+        text = self._text(file, line)
+        return Place(shown, users_line, (SourceLine(users_line, text),) if text else ())
+
+    def place_of(self, block: Block | None, path: str | None = None) -> Place:
+        """The attribute if the block sets it, else the nearest nested block around it, else the header."""
+        if block is None:
+            return Place()
+        parts = member_path(path or "").split(".")
+        prefixes = (".".join(parts[:count]) for count in range(len(parts), 0, -1))
+        ranges = next((block.members[prefix] for prefix in prefixes if prefix in block.members), None)
+        return self.place(block.file, ranges[0][0] if ranges else block.first_line)
+
+    def influence_on(self, block: Block, paths: Iterable[str], causes: Container[Cause]) -> Influence | None:
+        """A value that is not the user's and that one of these members depends on. No path means any."""
+        wanted = [f"{member_path(path)}." for path in paths]
+        for influence in self.workspace.influences:
+            members = influence.members.get(block.address, ()) if influence.cause in causes else ()
+            for member in members:
+                nested = (a.startswith(f"{member}.") or f"{member}.".startswith(a) for a in wanted)
+                if not member or not wanted or any(nested):
+                    return influence
+        return None
+
+    def was_omitted(self, path_from_root: str) -> bool:
+        path = posixpath.normpath(posixpath.join(self.workspace.tree.root, path_from_root))
+        outside_the_tree = path.startswith(("/", "../")) or path_from_root.startswith("~")
+        return outside_the_tree or any(f"{path}/".startswith(f"{left}/") for left in self.workspace.omitted)
+
+    def _text(self, file: str, line: int) -> str:
+        tree = self.workspace.tree
+        if file not in tree.files or not file.endswith((".tf", ".tofu", ".tf.json", ".tofu.json")):
+            return ""  # variable files hold secrets
+        lines = self._blobs[tree.files[file]].split(b"\n", line)
+        text = lines[line - 1].decode(errors="replace").rstrip() if 0 < line <= len(lines) else ""
+        masked = _ASSIGNED_TEXT.sub(lambda m: m[1] + m[2] + MASK if is_secret_name(m[1]) else m[0], text)
+        return masked if len(masked) <= _LINE_LIMIT else ""
+
+
+def member_path(path: str) -> str:
+    """`node_config.0.gcfs_config` as `Block.members` spells it."""
+    return ".".join(part for part in without_keys(path).split(".") if not part.isdigit())
+
+
+def member_at(block: Block, line: int | None) -> str | None:
+    """The innermost argument or nested block that holds this line."""
+    around = [
+        (last - first, -len(path), path)
+        for path, ranges in block.members.items()
+        for first, last in ranges
+        if first <= (line or 0) <= last
+    ]
+    return min(around)[2] if around else None

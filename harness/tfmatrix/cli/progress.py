@@ -1,0 +1,113 @@
+"""Progress on standard error: bars in a terminal, plain lines anywhere else."""
+
+import sys
+import threading
+from typing import TYPE_CHECKING
+
+from tfmatrix.model.events import Events
+from tfmatrix.model.results import CellResult
+
+if TYPE_CHECKING:
+    from rich.progress import TaskID
+
+
+def printable(text: str) -> str:
+    """One line, with no escape sequence for a terminal and no command for a CI runner."""
+    line = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return (
+        line.replace("##[", "# #[").replace("::", ": :")
+        if "##[" in line or line.lstrip().startswith("::")
+        else line
+    )
+
+
+class Lines(Events):
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._downloading: set[str] = set()
+        self.total = self.finished = self.cached = 0
+
+    def notice(self, text: str) -> None:
+        self._print(f"note: {text}")
+
+    def download(self, label: str, received: int, total: int | None) -> None:
+        if label not in self._downloading:
+            self._downloading.add(label)
+            self._print(f"downloading {label}" + (f" ({total / 1e6:.0f} MB)" if total else ""))
+
+    def cells_queued(self, count: int) -> None:
+        self.total += count
+
+    def cell_finished(self, result: CellResult, *, cached: bool) -> None:
+        self.finished += 1
+        self.cached += cached
+        self._show(result, cached=cached)
+
+    def close(self) -> None:
+        pass
+
+    def _show(self, result: CellResult, *, cached: bool) -> None:
+        self._print(f"[{self.finished}/{self.total}] {result.id}: {result.verdict}" + " (cached)" * cached)
+
+    def _print(self, line: str) -> None:
+        with self._lock:
+            print(printable(line), file=sys.stderr, flush=True)
+
+
+class Bars(Lines):
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        super().__init__()
+        self._bars = progress.Progress(
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+        )
+        self._downloads: dict[str, TaskID] = {}
+        self._cells = self._bars.add_task("", visible=False)
+
+    def download(self, label: str, received: int, total: int | None) -> None:
+        with self._lock:
+            if label not in self._downloads:
+                self._bars.start()
+                self._downloads[label] = self._bars.add_task(printable(f"downloading {label}"), total=total)
+            self._bars.update(self._downloads[label], completed=received)
+
+    def download_ended(self, label: str) -> None:
+        with self._lock:
+            if label in self._downloads:
+                self._bars.remove_task(self._downloads.pop(label))
+            self._stop_if_idle()
+
+    def cells_queued(self, count: int) -> None:
+        super().cells_queued(count)
+        self._bars.update(self._cells, total=self.total, description=f"{self.total} cells", visible=True)
+        if count:
+            self._bars.start()
+
+    def close(self) -> None:
+        self._bars.stop()
+
+    def _show(self, result: CellResult, *, cached: bool) -> None:
+        text = printable(f"{self.finished}/{self.total} cells, last: {result.fixture} {result.verdict}")
+        self._bars.update(self._cells, completed=self.finished, description=text)
+        with self._lock:
+            self._stop_if_idle()
+
+    def _stop_if_idle(self) -> None:
+        """So that a command can print between batches."""
+        if self.finished == self.total and not self._downloads:
+            self._bars.stop()
+
+    def _print(self, line: str) -> None:
+        self._bars.console.print(printable(line), markup=False, highlight=False, emoji=False)
+
+
+def progress_display() -> Lines:
+    return Bars() if sys.stderr.isatty() else Lines()

@@ -1,0 +1,135 @@
+"""What the commands that run cells share: sources, workspaces, the engine, and publishing."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from tfmatrix.cli.options import Options, versions
+from tfmatrix.cli.progress import printable, progress_display
+from tfmatrix.engine.engine import Engine
+from tfmatrix.engine.options import EngineOptions
+from tfmatrix.matrix import select
+from tfmatrix.matrix.expand import Expansion, Overrides, expand
+from tfmatrix.matrix.expectations import judge
+from tfmatrix.matrix.fixtures import Matrix
+from tfmatrix.model.cells import Cell
+from tfmatrix.model.errors import ConfigError, ExitCode
+from tfmatrix.model.files import write_atomically
+from tfmatrix.model.paths import cache_dir
+from tfmatrix.model.results import CellResult, Invocation, Results, Shard
+from tfmatrix.model.workspace import digest
+from tfmatrix.releases.modules import FetchedModule, fetch_module
+from tfmatrix.releases.store import default_store
+from tfmatrix.releases.supply import Supply
+from tfmatrix.report.publish import publish
+from tfmatrix.report.storage import load_results
+from tfmatrix.workspace.builder import Builder
+
+
+def last_run_file() -> Path:
+    """Holds the path of the newest results, for `tfmatrix repro`."""
+    return cache_dir() / "last-run"
+
+
+def out_under_cache(command: str, subject: Path) -> Path:
+    subject = subject.resolve()
+    return cache_dir() / "reports" / f"{subject.name}-{digest(os.fsencode(subject))[:8]}" / command
+
+
+class Session:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.events = progress_display()
+        self.store = default_store()
+        self.catalog = Supply(self.store, self.events, offline=options.offline)
+        self.builder = Builder(self._fetch_module)
+        settings = EngineOptions(
+            runner=options.runner.value,
+            jobs=options.jobs,
+            use_cache=not options.no_cache,
+            relay=not options.no_relay,
+            ga_for_beta=options.ga_for_beta,
+            offline=options.offline,
+            scheduler=options.scheduler,
+        )
+        self.engine = Engine(settings, self.store, self.catalog, self.builder, self.events)
+        # Read now: a bad file should not cost a run, and the run may overwrite it.
+        self._baseline = load_results(options.baseline) if options.baseline else None
+        if options.out:
+            require_folder(options.out)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, _: TracebackType | None) -> None:
+        self.events.close()
+        self.engine.close()
+        self.catalog.close()
+        if isinstance(error, KeyboardInterrupt):
+            print(
+                "Interrupted. Finished cells are cached, and the next run goes on from them.", file=sys.stderr
+            )
+
+    def expand(self, matrix: Matrix) -> Expansion:
+        options = self.options
+        overrides = Overrides(
+            versions(options.terraform), versions(options.google), (*(options.var_file or ()),)
+        )
+        return expand(matrix, self.catalog, self.builder.providers, overrides)
+
+    def select(self, cells: Sequence[Cell]) -> tuple[Sequence[Cell], Shard | None]:
+        chosen = select.only(cells, self.options.only or ())
+        return select.shard(chosen, self.options.shard) if self.options.shard else (chosen, None)
+
+    def run(self, cells: Sequence[Cell]) -> list[CellResult]:
+        return self.engine.run(cells)
+
+    def run_matrix(self, matrix: Matrix, expansion: Expansion, out: Path, invocation: Invocation) -> ExitCode:
+        """Select, run, judge and publish; or with `--list`, only select."""
+        cells, shard = self.select(expansion.cells)
+        if self.options.list_only:
+            print("".join(f"{printable(cell.id)}\n" for cell in cells), end="")
+            return ExitCode.OK
+        judged = (judge(r, expansion.rules.get(r.id), matrix.allow_unavailable) for r in self.run(cells))
+        shown = {cell.fixture for cell in cells}
+        descriptions = {name: text for name, text in matrix.descriptions.items() if name in shown}
+        return self.publish(
+            Results(cells=tuple(judged), descriptions=descriptions, shard=shard), out, invocation
+        )
+
+    def publish(
+        self, results: Results, out: Path, invocation: Invocation, *, quiet: bool = False
+    ) -> ExitCode:
+        """`invocation` holds the paths as the user gave them. `out` gives way to `--out`."""
+        out = self.options.out or out
+
+        def relative(path: str) -> str:
+            return os.path.relpath(Path(path).resolve(), out.resolve())
+
+        invocation = replace(
+            invocation,
+            path=relative(invocation.path),
+            var_files=tuple(map(relative, self.options.var_file or ())),
+            state=invocation.state and relative(invocation.state),
+            ga_for_beta=self.options.ga_for_beta,
+        )
+        results = replace(results, stale=self.catalog.stale(), invocation=invocation)
+        published = publish(results, out, baseline=self._baseline, strict=self.options.strict)
+        write_atomically(last_run_file(), os.fsencode(out.resolve() / "results.json"))
+        self.events.close()
+        if not quiet:
+            print(published.text)
+        return published.exit_code
+
+    def _fetch_module(self, source: str, version: str | None, *, core: str) -> FetchedModule:
+        return fetch_module(source, version, core=core, offline=self.options.offline)
+
+
+def require_folder(out: Path) -> None:
+    existing = next(path for path in (out.absolute(), *out.absolute().parents) if path.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise ConfigError(f"--out: {existing} is not a folder that can be written to. Choose another.")

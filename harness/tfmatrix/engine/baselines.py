@@ -1,0 +1,42 @@
+"""One apply for each baseline on this machine, however many cells and runs start from it."""
+
+import threading
+from collections import defaultdict
+
+from filelock import FileLock
+
+from tfmatrix.engine.cache import Cache, key_of
+from tfmatrix.engine.workers import Workers
+from tfmatrix.model.tasks import Reply, Task
+from tfmatrix.model.workspace import Blobs
+
+
+class Baselines:
+    def __init__(self, workers: Workers, *, use_cache: bool) -> None:
+        self._workers, self._use_cache = workers, use_cache
+        self._cache = Cache(Reply)
+        self._replies: dict[str, Reply] = {}
+        self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._guard = threading.Lock()
+
+    def reply(self, task: Task, blobs: Blobs) -> Reply:
+        key = key_of(task)
+        with self._guard:
+            lock = self._locks[key]
+        with lock:
+            if key not in self._replies:
+                # What comes from a user's state never touches the disk.
+                self._replies[key] = (
+                    self._workers.run(task, blobs) if task.start else self._shared(key, task, blobs)
+                )
+            return self._replies[key]
+
+    def _shared(self, key: str, task: Task, blobs: Blobs) -> Reply:
+        with FileLock(self._cache.lock_path(key)):
+            if self._use_cache and (stored := self._cache.get(key)):
+                return stored
+            reply = self._workers.run(task, blobs)
+            snapshot = reply.observation.snapshot
+            if snapshot and not snapshot.control and all(step.succeeded for step in reply.observation.steps):
+                self._cache.put(key, reply)
+            return reply

@@ -1,0 +1,85 @@
+"""Decided cells and clean baselines, on disk, under a digest of everything that went into them."""
+
+import contextlib
+import json
+import os
+import shutil
+import time
+from dataclasses import asdict, is_dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import tfmatrix
+from tfmatrix.model.codec import decode, encode
+from tfmatrix.model.files import write_atomically
+from tfmatrix.model.paths import cache_dir
+from tfmatrix.model.workspace import digest
+
+T = TypeVar("T")
+UNUSED_DAYS = 30
+_FOLDER = "results"
+
+
+@cache
+def code_digest() -> str:
+    """tfmatrix's own files, and the release of the Discovery documents behind the fake API."""
+    package = Path(tfmatrix.__file__).parent
+    files = sorted(path for path in package.rglob("*.*") if path.is_file() and path.suffix != ".pyc")
+    parts = [f"{path.relative_to(package).as_posix()} {digest(path.read_bytes())}" for path in files]
+    return digest("\n".join([*parts, metadata.version("google-api-python-client")]).encode())
+
+
+def key_of(*parts: object) -> str:
+    return digest(json.dumps([code_digest(), *parts], sort_keys=True, default=_plain).encode())
+
+
+def _plain(value: Any) -> object:
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+
+
+class Cache(Generic[T]):
+    def __init__(self, kind: type[T]) -> None:
+        self._kind = kind
+        self._folder = cache_dir() / _FOLDER
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # baselines hold variables' values
+
+    def get(self, key: str) -> T | None:
+        """An entry that is damaged, or was stored under another key, counts as none."""
+        path = self._folder / key
+        try:
+            checksum, _, content = path.read_bytes().partition(b"\n")
+            if checksum != _checksum(key, content):
+                return None
+            os.utime(path)
+            return decode(self._kind, content)
+        except (OSError, ValueError):
+            return None
+
+    def put(self, key: str, value: T) -> None:
+        content = encode(value)
+        write_atomically(self._folder / key, _checksum(key, content) + b"\n" + content)
+
+    def lock_path(self, key: str) -> Path:
+        return self._folder / f"{key}.lock"
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    return digest(key.encode() + content).encode()
+
+
+def cached_results_size() -> int:
+    return sum(path.stat().st_size for path in (cache_dir() / _FOLDER).glob("*"))
+
+
+def prune_results(*, everything: bool = False) -> None:
+    folder = cache_dir() / _FOLDER
+    if everything:
+        shutil.rmtree(folder, ignore_errors=True)
+        return
+    oldest = time.time() - UNUSED_DAYS * 86400
+    for path in folder.glob("*"):
+        with contextlib.suppress(FileNotFoundError):
+            if path.stat().st_mtime < oldest:
+                path.unlink()

@@ -1,0 +1,85 @@
+"""The one call through which every command runs its cells."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import cached_property, partial
+
+from tfmatrix.engine.host import Host
+from tfmatrix.engine.options import EngineOptions
+from tfmatrix.engine.planning import Planner, unavailable
+from tfmatrix.model.cells import Cell
+from tfmatrix.model.errors import UnavailableError
+from tfmatrix.model.events import Events
+from tfmatrix.model.jobs import Job
+from tfmatrix.model.results import CellResult
+from tfmatrix.model.versions import version_key
+from tfmatrix.releases.store import Store
+from tfmatrix.releases.supply import Supply
+from tfmatrix.workspace.builder import Builder
+
+_Finished = Iterator[tuple[int, CellResult, bool]]  # a job's position, its result, and whether it was cached
+
+
+class Engine:
+    def __init__(
+        self, options: EngineOptions, store: Store, supply: Supply, builder: Builder, events: Events
+    ) -> None:
+        self._options, self._store, self._supply, self._events = options, store, supply, events
+        self.planner = Planner(builder, supply, ga_for_beta=options.ga_for_beta)
+
+    @cached_property
+    def host(self) -> Host:
+        return Host(self._options, self._store, self._supply, self._events)
+
+    def close(self) -> None:
+        if "host" in vars(self):
+            self.host.close()
+
+    def run(self, cells: Sequence[Cell]) -> list[CellResult]:
+        """Results in the order of `cells`, before expectations."""
+        planned = [self.planner.plan(cell) for cell in cells]
+        self._events.cells_queued(len(cells))
+        results = {}
+        for position, result, cached in self._finish(planned):
+            results[position] = result
+            self._events.cell_finished(result, cached=cached)
+        return [results[position] for position in range(len(cells))]
+
+    def _finish(self, planned: list[Job | CellResult]) -> _Finished:
+        yield from ((at, item, False) for at, item in enumerate(planned) if isinstance(item, CellResult))
+        jobs = {at: item for at, item in enumerate(planned) if isinstance(item, Job)}
+        jobs = dict(sorted(jobs.items(), key=lambda item: _by_release(item[1])))
+        if self._options.scheduler:
+            from tfmatrix.engine.cluster import run_on_cluster
+
+            shareable = {at: jobs.pop(at) for at, job in list(jobs.items()) if not job.state}
+            yield from run_on_cluster(shareable, self.planner.blobs, self._options)
+        if jobs:
+            yield from self._run_here(jobs)
+
+    def _run_here(self, jobs: dict[int, Job]) -> _Finished:
+        try:
+            host = self.host
+        except UnavailableError as error:
+            yield from ((at, unavailable(job.header, [error]), False) for at, job in jobs.items())
+            return
+        with ThreadPoolExecutor(host.concurrency) as threads:
+            try:
+                running = {}
+                for at, job in jobs.items():
+                    if result := host.cached(job):
+                        yield at, result, True
+                    else:
+                        running[threads.submit(host.run, job, partial(self.planner.blobs, job))] = at
+                yield from ((running[future], future.result(), False) for future in as_completed(running))
+            except BaseException:
+                threads.shutdown(wait=False, cancel_futures=True)
+                self._supply.cancel()
+                host.close()
+                raise
+
+
+def _by_release(job: Job) -> tuple[object, ...]:
+    """Cells of one release run together, so that it is fetched once and can then be evicted."""
+    column = job.header.provider or job.header.core
+    return column.name.removesuffix("-beta"), version_key(column.version), not job.needs_apply, job.header.id

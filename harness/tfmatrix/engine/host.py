@@ -1,0 +1,128 @@
+"""One machine's part: binaries, workers and caches. Jobs in, results out, from any thread."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+
+from tfmatrix.checks.conclusion import conclude
+from tfmatrix.engine.baselines import Baselines
+from tfmatrix.engine.cache import Cache, key_of
+from tfmatrix.engine.capacity import default_jobs
+from tfmatrix.engine.options import EngineOptions
+from tfmatrix.engine.planning import unavailable
+from tfmatrix.engine.workers import Workers
+from tfmatrix.model.codec import unpack
+from tfmatrix.model.errors import UnavailableError
+from tfmatrix.model.events import Events
+from tfmatrix.model.jobs import Job, Side
+from tfmatrix.model.releases import Binary, Release
+from tfmatrix.model.results import CellResult
+from tfmatrix.model.tasks import Goal, Snapshot, Task
+from tfmatrix.model.workspace import Blobs
+from tfmatrix.releases.store import Store
+from tfmatrix.releases.supply import Supply
+from tfmatrix.runners.choose import choose_runner
+
+_STORE_PER_JOB = 350 * 10**6  # a core and two provider releases
+_NO_SANDBOX = "This cell needs an apply, which never runs outside a sandbox. Use --runner docker or local."
+
+Binaries = dict[tuple[Release, str], Binary]  # by release, and the core whose registry serves it
+
+
+class Host:
+    """Raises UnavailableError if the runner cannot be had."""
+
+    def __init__(self, options: EngineOptions, store: Store, supply: Supply, events: Events) -> None:
+        self._options, self._supply = options, supply
+        self.runner = choose_runner(options.runner, store.directory, events)
+        jobs = options.jobs or default_jobs()
+        # More jobs than workers, so that some fetch binaries or wait for a baseline while others run.
+        room = store.limit // _STORE_PER_JOB if store.limit else jobs * 2
+        self.concurrency = max(1, min(jobs * 2, room))
+        self._workers = Workers(self.runner, store.directory, jobs)
+        self._baselines = Baselines(self._workers, use_cache=options.use_cache)
+        self._results = Cache(CellResult)
+        self._closed = threading.Event()
+
+    def close(self) -> None:
+        self._closed.set()
+        self.runner.close()
+
+    def cached(self, job: Job) -> CellResult | None:
+        """Needs no binary to be in the store, only to have been there."""
+        if not self._options.use_cache or job.state:
+            return None
+        binaries = {}
+        for release, core in _needs(job):
+            if not (binary := self._supply.known(release, core, self.runner.platform)):
+                return None
+            binaries[release, core] = binary
+        return self._results.get(self._key(job, binaries))
+
+    def run(self, job: Job, blobs: Callable[[], Blobs]) -> CellResult:
+        with ExitStack() as leases:
+            binaries, missing = self.lease(job, leases)
+            if missing:
+                return unavailable(job.header, missing)
+            try:
+                result = self._decide(job, binaries, blobs())
+            except UnavailableError as error:  # the worker's image
+                return unavailable(job.header, [error])
+        result = replace(result, binaries=tuple(dict.fromkeys(binaries.values())))
+        if result.complete and not job.state and not self._closed.is_set():
+            self._results.put(self._key(job, binaries), result)
+        return result
+
+    def lease(self, job: Job, leases: ExitStack) -> tuple[Binaries, list[UnavailableError]]:
+        """All that is missing is named, so that an allowed gap cannot hide another."""
+        binaries, missing = {}, []
+        for release, core in _needs(job):
+            try:
+                lease = self._supply.lease(release, core, self.runner.platform)
+                binaries[release, core] = leases.enter_context(lease)
+            except UnavailableError as error:
+                missing.append(error)
+        return binaries, missing
+
+    def _decide(self, job: Job, binaries: Binaries, blobs: Blobs) -> CellResult:
+        if job.needs_apply and not self.runner.isolated:
+            first_plan = self._decide(replace(job, baseline=None, destroy=False), binaries, blobs)
+            result = unavailable(first_plan, [UnavailableError("isolation", _NO_SANDBOX)])
+            return replace(result, not_rehearsed=first_plan.resources)
+        task, baseline = replace(self._task(Goal.CELL, job, job.target, binaries), destroy=job.destroy), None
+        if job.baseline and not job.baseline.workspace.unsafe:
+            start = self._task(Goal.BASELINE, job, job.baseline, binaries)
+            reply = self._baselines.reply(
+                replace(start, start=Snapshot(job.state) if job.state else None), blobs
+            )
+            baseline, blobs = reply.observation, blobs | unpack(reply.blobs)
+            task = replace(task, start=baseline.snapshot)
+        if job.baseline and task.start is None:
+            task = replace(task, destroy=False)
+        return conclude(job, self._workers.run(task, blobs).observation, baseline, blobs)
+
+    def _task(self, goal: Goal, job: Job, side: Side, binaries: Binaries) -> Task:
+        core = side.core.name
+        return Task(
+            goal=goal,
+            tree=side.workspace.tree,
+            core=binaries[side.core, core],
+            providers={name: binaries[release, core] for name, release in side.providers.items()},
+            timeout=job.timeout,
+            api=job.api,
+            relay=self._options.relay,
+            may_apply=self.runner.isolated and not job.state,
+            may_plan=not side.workspace.unsafe,
+        )
+
+    def _key(self, job: Job, binaries: Binaries) -> str:
+        sides = [(side.fingerprint, side.core, side.providers) for side in job.sides]
+        asked = (job.assertions, job.destroy, job.must_plan_resources, job.api, job.timeout, job.substituted)
+        return key_of(
+            job.header, sides, asked, list(binaries.values()), self.runner.name, self._options.relay
+        )
+
+
+def _needs(job: Job) -> list[tuple[Release, str]]:
+    return list(dict.fromkeys((release, side.core.name) for side in job.sides for release in side.releases))

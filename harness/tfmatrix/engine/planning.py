@@ -1,0 +1,161 @@
+"""Cells into jobs: prepare each configuration once, and choose a release for every provider."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from tfmatrix.engine.user_state import read_state
+from tfmatrix.model.cells import Cell
+from tfmatrix.model.codec import encode
+from tfmatrix.model.errors import UnavailableError
+from tfmatrix.model.jobs import Job, Side
+from tfmatrix.model.releases import GOOGLE, GOOGLE_BETA, GOOGLE_BUILDS, Catalog, Release
+from tfmatrix.model.results import BaselineRecord, CellResult, Verdict
+from tfmatrix.model.versions import Constraint, Version
+from tfmatrix.model.workspace import Blobs, Requirement, Workspace, digest
+from tfmatrix.terraform.state import state_providers
+from tfmatrix.workspace.builder import Builder
+
+
+def unavailable(header: CellResult, errors: Iterable[UnavailableError]) -> CellResult:
+    reasons = {str(error): error.name for error in errors}
+    missing = tuple(dict.fromkeys(reasons.values()))
+    return replace(
+        header, verdict=Verdict.UNAVAILABLE, complete=False, incomplete=tuple(reasons), missing=missing
+    )
+
+
+class Planner:
+    def __init__(self, builder: Builder, catalog: Catalog, *, ga_for_beta: bool) -> None:
+        self._builder, self._ga_for_beta = builder, ga_for_beta
+        self._listing = cache(catalog.listing)
+        self._read_state = cache(self._load_state)
+        self._states: Blobs = {}
+        self._fingerprints: dict[int, tuple[Workspace, str]] = {}  # holding the object keeps its id unique
+
+    def plan(self, cell: Cell) -> Job | CellResult:
+        """A result straight away for a cell that will not run."""
+        header = _header(cell)
+        if cell.skip is not None:
+            return replace(header, verdict=Verdict.SKIPPED, notes=(cell.skip,))
+        try:
+            return self._job(cell, header)
+        except UnavailableError as error:
+            return unavailable(header, [error])
+
+    def blobs(self, job: Job) -> Blobs:
+        blobs = {job.state: self._states[job.state]} if job.state else {}
+        for side in job.sides:
+            blobs |= self._builder.blobs(side.workspace.tree)
+        return blobs
+
+    def _job(self, cell: Cell, header: CellResult) -> Job:
+        start = cell.baseline
+        for release in filter(None, [cell.core, cell.provider, start and start.core, _start_column(cell)]):
+            _require_resolved(release)
+        workspace = self._builder.prepare(cell.configuration, cell.core, cell.provider)
+        before = start and self._builder.prepare(start.configuration, start.core, _start_column(cell))
+        state, in_state = self._read_state(start.state) if start and start.state else (None, set())
+        names_before = {*before.providers, *in_state} if before else set()
+        # The state still needs its providers when the configuration no longer does.
+        names = {*workspace.providers, *names_before}
+        known = [*workspace.requirements]
+        known += [r for r in (before.requirements if before else ()) if r.name not in workspace.providers]
+        versions = self._versions(names, cell.pins, known, cell.core.name)
+        builds = {name: name for name in names}
+        if cell.provider and cell.provider.name == GOOGLE_BETA and names & {*GOOGLE_BUILDS} == {GOOGLE}:
+            builds[GOOGLE] = GOOGLE_BETA
+        substituted = tuple(
+            name for name in sorted(names) if self._ga_for_beta and builds[name] == GOOGLE_BETA
+        )
+        builds |= dict.fromkeys(substituted, GOOGLE)
+        baseline = None
+        if start and before:
+            alike = {n: v for n, v in versions.items() if _allowed(before.requirements, [n], v)}
+            earlier = self._versions(names_before, alike | start.pins, before.requirements, start.core.name)
+            baseline = self._side(before, start.core, builds, earlier)
+        chosen = versions | {cell.core.name: cell.core.version}
+        header = replace(
+            header,
+            declared=all(_allowed(workspace.requirements, [name], chosen[name]) for name in chosen),
+            substituted=bool(substituted),
+            directory=workspace.directory,
+            notes=(*cell.notes, *workspace.notes),
+        )
+        return Job(
+            header=header,
+            target=self._side(workspace, cell.core, builds, versions),
+            baseline=baseline,
+            state=state,
+            assertions=cell.assertions,
+            destroy=cell.destroy,
+            must_plan_resources=cell.must_plan_resources,
+            api=cell.api,
+            timeout=cell.timeout,
+            substituted=substituted,
+        )
+
+    def _side(
+        self, workspace: Workspace, core: Release, builds: dict[str, str], versions: dict[str, str]
+    ) -> Side:
+        if id(workspace) not in self._fingerprints:
+            self._fingerprints[id(workspace)] = workspace, digest(encode(workspace))
+        providers = {name: Release(builds[name], version) for name, version in sorted(versions.items())}
+        for release in providers.values():
+            _require_resolved(release)
+        return Side(workspace, self._fingerprints[id(workspace)][1], core, providers)
+
+    def _versions(
+        self, names: Collection[str], pins: dict[str, str], requirements: Collection[Requirement], core: str
+    ) -> dict[str, str]:
+        versions = {}
+        for name in sorted(names):
+            in_step = GOOGLE_BUILDS if name in GOOGLE_BUILDS else (name,)
+            pinned = next((pins[other] for other in (name, *in_step) if other in pins), None)
+            versions[name] = pinned or self._newest([n for n in in_step if n in names], requirements, core)
+        return versions
+
+    def _newest(self, names: list[str], requirements: Collection[Requirement], core: str) -> str:
+        """The newest version that the constraints on all of `names` allow."""
+        listed = GOOGLE if self._ga_for_beta and names[-1] == GOOGLE_BETA else names[-1]
+        listing = self._listing(listed, core)
+        for version in reversed(listing.versions):
+            if _allowed(requirements, names, version):
+                return version
+        if not listing.versions:
+            raise UnavailableError(listed, f"No source has the provider {listed}.")
+        constraints = ", ".join(dict.fromkeys(r.constraint for r in requirements if r.name in names))
+        raise UnavailableError(
+            listed, f"{listing.source} has no release of {listed} that fits {constraints}."
+        )
+
+    def _load_state(self, path: str) -> tuple[str, set[str]]:
+        content = read_state(Path(path))
+        self._states[digest(content)] = content
+        return digest(content), state_providers(content)
+
+
+def _header(cell: Cell) -> CellResult:
+    start, record = cell.baseline, None
+    if start:
+        record = BaselineRecord(start.core, _start_column(cell), start.label, start.key, bool(start.state))
+    identity = (cell.id, cell.fixture, cell.variant, cell.core, cell.provider)
+    return CellResult(*identity, Verdict.INCONCLUSIVE, baseline=record, notes=cell.notes)
+
+
+def _start_column(cell: Cell) -> Release | None:
+    if cell.provider is None or cell.baseline is None:
+        return None
+    return Release(cell.provider.name, cell.baseline.pins.get(cell.provider.name, cell.provider.version))
+
+
+def _allowed(requirements: Iterable[Requirement], names: list[str], version: str) -> bool:
+    return all(Constraint.parse(r.constraint).allows(version) for r in requirements if r.name in names)
+
+
+def _require_resolved(release: Release) -> None:
+    try:
+        Version.parse(release.version)
+    except ValueError:
+        raise UnavailableError(release.name, f"No source has a release for {release}.") from None

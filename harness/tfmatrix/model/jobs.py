@@ -1,0 +1,45 @@
+"""A cell with its configuration prepared and its releases chosen: what a host needs to decide it."""
+
+from dataclasses import dataclass
+
+from tfmatrix.model.api import ApiSeed
+from tfmatrix.model.cells import Assertions
+from tfmatrix.model.releases import Release
+from tfmatrix.model.results import CellResult
+from tfmatrix.model.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One end of an upgrade, or the whole of a cell that has none."""
+
+    workspace: Workspace
+    fingerprint: str  # a digest of `workspace`
+    core: Release
+    providers: dict[str, Release]  # by the name that the configuration asks for
+
+    @property
+    def releases(self) -> list[Release]:
+        return list(dict.fromkeys([self.core, *self.providers.values()]))
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    header: CellResult  # what is known before anything runs
+    target: Side
+    baseline: Side | None
+    state: str | None  # the SHA-256 of a user's state file
+    assertions: Assertions
+    destroy: bool
+    must_plan_resources: bool
+    api: ApiSeed
+    timeout: int
+    substituted: tuple[str, ...]  # providers that the GA build stands in for
+
+    @property
+    def sides(self) -> list[Side]:
+        return [self.target, self.baseline] if self.baseline else [self.target]
+
+    @property
+    def needs_apply(self) -> bool:
+        return self.state is None and (self.destroy or self.baseline is not None)

@@ -1,0 +1,143 @@
+"""One command in, one typed result out. What differs between cores and versions is decided here."""
+
+import json
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tfmatrix.model.releases import OPENTOFU, Binary
+from tfmatrix.model.results import Stage
+from tfmatrix.model.tasks import Diagnostic, Step
+from tfmatrix.model.versions import Version
+from tfmatrix.terraform import output, process
+from tfmatrix.terraform.launcher import Launcher
+from tfmatrix.terraform.layout import Layout
+from tfmatrix.terraform.plan import read_changes
+from tfmatrix.terraform.trace import unconfigured_calls
+
+_FIRST_WITH_JSON_STREAM = Version(0, 15, 3)
+_PARALLELISM = "-parallelism=50"  # an apply against the fake API mostly sleeps
+_DIAGNOSTIC_LIMIT = 500
+
+
+@dataclass(frozen=True, slots=True)
+class _Output:
+    finished: process.Finished
+    log: str
+    panic: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Terraform:
+    core: Binary
+    executable: Path
+    layout: Layout
+    env: dict[str, str]
+    launcher: Launcher
+    var_files: tuple[str, ...]  # in the tree
+    stop_reason: Callable[[], str | None]
+
+    def init(self, stage: Stage = Stage.INIT) -> Step:
+        ran = self._run(["init", "-input=false", "-no-color"])
+        return self._step(stage, ran, self._text_diagnostics(ran))
+
+    def validate(self) -> Step:
+        ran = self._run(["validate", "-json", "-no-color"])
+        try:
+            listed = json.loads(ran.finished.stdout).get("diagnostics") or ()
+        except ValueError:
+            return self._step(Stage.VALIDATE, ran, self._text_diagnostics(ran))
+        return self._step(Stage.VALIDATE, ran, [output.json_diagnostic(d, self.layout.root) for d in listed])
+
+    def plan(self, stage: Stage, *, save: bool = False, refresh: bool = True) -> Step:
+        options = [f"-out={self._saved_plan}"] * save + ["-refresh=false"] * (not refresh)
+        return self._operation(stage, ["plan", *self._inputs, *options])[0]
+
+    def plan_changes(self, stage: Stage, *, refresh: bool = True, mask_all: bool = False) -> Step:
+        """Plan, save the plan for `apply_saved`, and read its changes."""
+        options = [f"-out={self._saved_plan}", f"-refresh={str(refresh).lower()}"]
+        step, planned = self._operation(stage, ["plan", *self._inputs, *options])
+        if not step.succeeded:
+            return step
+        shown = self._run(["show", "-json", "-no-color", str(self._saved_plan)])
+        plan = next(output.json_messages(shown.finished.stdout), None)
+        if shown.finished.code or plan is None:
+            reason = shown.finished.stopped or " ".join(shown.finished.stderr.split())[:300]
+            return replace(step, succeeded=False, stopped=f"the saved plan could not be read: {reason}")
+        return replace(step, changes=read_changes(plan, planned.finished.stdout, mask_all=mask_all))
+
+    def apply_saved(self, stage: Stage) -> Step:
+        return self._operation(stage, ["apply"], [str(self._saved_plan)])[0]
+
+    def apply(self, stage: Stage, target: str | None = None) -> Step:
+        targets = [f"-target={target}"] if target else []
+        return self._operation(stage, ["apply", "-auto-approve", *self._inputs, *targets])[0]
+
+    def destroy(self) -> Step:
+        tracing = {"TF_LOG": "trace", "TF_LOG_PROVIDER": "error"}
+        step, ran = self._operation(Stage.DESTROY, ["destroy", "-auto-approve", *self._inputs], env=tracing)
+        return replace(step, unconfigured_calls=unconfigured_calls(ran.log))
+
+    @property
+    def _saved_plan(self) -> Path:
+        return self.layout.base / "plan"
+
+    @property
+    def _inputs(self) -> list[str]:
+        paths = (os.path.relpath(self.layout.tree / name, self.layout.module) for name in self.var_files)
+        return [f"-var-file={path}" for path in paths]
+
+    def _operation(
+        self, stage: Stage, arguments: list[str], last: Sequence[str] = (), env: dict[str, str] | None = None
+    ) -> tuple[Step, _Output]:
+        streams_json = Version.parse(self.core.version) >= _FIRST_WITH_JSON_STREAM
+        options = ["-input=false", "-no-color", "-lock=false", _PARALLELISM] + ["-json"] * streams_json
+        ran = self._run([*arguments, *options, *last], env)
+        if streams_json:
+            messages = list(output.json_messages(ran.finished.stdout))
+            listed = (message["diagnostic"] for message in messages if message.get("type") == "diagnostic")
+            diagnostics = [output.json_diagnostic(raw, self.layout.root) for raw in listed]
+            diagnostics += output.text_diagnostics(ran.finished.stderr, self.layout.root)
+            addresses = output.json_addresses(messages)
+        else:
+            diagnostics, addresses = self._text_diagnostics(ran), output.text_addresses(ran.finished.stdout)
+        data_sources = set(filter(output.is_data_source, addresses))
+        step = replace(
+            self._step(stage, ran, diagnostics),
+            resources=tuple(sorted(addresses - data_sources)),
+            data_sources=tuple(sorted(data_sources)),
+        )
+        return step, ran
+
+    def _run(self, arguments: list[str], env: dict[str, str] | None = None) -> _Output:
+        log_file = self.layout.base / "log"
+        # OpenTofu shows a provider's panic only in its log.
+        logging = {"TF_LOG_PROVIDER": "error"} if self.core.name == OPENTOFU else {}
+        logging |= env or {}
+        if logging:
+            logging["TF_LOG_PATH"] = str(log_file)
+        environment = self.env | self.launcher.environment() | logging
+        command = [str(self.executable), *arguments]
+        finished = process.run(command, self.layout.module, environment, self.stop_reason)
+        provider_log, log = self.launcher.command_ended(), ""
+        if log_file.exists():
+            with log_file.open("rb") as file:
+                log = process.read_output(file)
+            log_file.unlink()
+        traces = map(output.panic_trace, (provider_log, finished.stderr, log) if finished.code else ())
+        return _Output(finished, log, next(filter(None, traces), None))
+
+    def _text_diagnostics(self, ran: _Output) -> list[Diagnostic]:
+        streams = (ran.finished.stdout, ran.finished.stderr)
+        return [found for text in streams for found in output.text_diagnostics(text, self.layout.root)]
+
+    def _step(self, stage: Stage, ran: _Output, diagnostics: list[Diagnostic]) -> Step:
+        finished, stopped = ran.finished, ran.finished.stopped
+        if finished.code and not (stopped or ran.panic or any(found.is_error for found in diagnostics)):
+            last_words = " ".join((finished.stderr or finished.stdout).split())[-300:]
+            stopped = f"{self.core.name} exited with {finished.code} and no diagnostic: {last_words}"
+        # The graph is walked in parallel, so the order of diagnostics is chance.
+        ordered = sorted(set(diagnostics), key=lambda d: (not d.is_error, d.file or "", d.line or 0, repr(d)))
+        succeeded = finished.code == 0 and not stopped
+        return Step(stage, succeeded, tuple(ordered[:_DIAGNOSTIC_LIMIT]), ran.panic, stopped)

@@ -1,0 +1,102 @@
+"""Diagnostics, addresses and panics from a core's output, whether that is JSON or text."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from tfmatrix.model.tasks import Diagnostic
+
+_TEXT_LIMIT = 4000
+_HEADLINE = re.compile(r"^(Error|Warning): ", re.MULTILINE)
+_PLACE = re.compile(r"^  on (.+?) line (\d+)(?:, in (.+))?:$", re.MULTILINE)
+_SUBJECT = re.compile(r"^  with (.+),$", re.MULTILINE)
+_SOURCE_OR_VALUE = re.compile(r"^( *\d+:|    [|│├]).*$", re.MULTILINE)
+_PANIC = re.compile(r"^(?:.*[\]:] )?((?:panic|fatal error): .*)$", re.MULTILINE)
+_GOROUTINE = re.compile(r"goroutine \d+ .*\[")
+_CORE_CRASH = re.compile(r"!+ (?:TERRAFORM|OPENTOFU) CRASH !+\s+(.*)", re.DOTALL)
+_LOG_PREFIX = re.compile(r"^\d{4}-\S+ \[\w+\] +(?:plugin|provider)\S*: ?", re.MULTILINE)
+_PLANNED = re.compile(r"^  # (.+?) (?:will be|must be|is tainted)", re.MULTILINE)
+_REFRESHED = re.compile(r"^(\S.*?): Refreshing state", re.MULTILINE)
+_DATA_ADDRESS = re.compile(r'(module\.[\w-]+(\[("(\\.|[^"\\])*"|\d+)\])?\.)*data\.')
+
+
+def is_data_source(address: str) -> bool:
+    return bool(_DATA_ADDRESS.match(address))
+
+
+def json_messages(stream: str) -> Iterator[dict[str, Any]]:
+    for line in stream.split("\n"):
+        if line.startswith("{"):
+            try:
+                yield json.loads(line)
+            except ValueError:
+                continue  # cut off by a kill
+
+
+def json_diagnostic(raw: dict[str, Any], root: str) -> Diagnostic:
+    place = raw.get("range") or {}
+    return Diagnostic(
+        is_error=raw["severity"] == "error",
+        summary=_tidy(raw.get("summary") or ""),
+        detail=_tidy(raw.get("detail") or ""),
+        address=raw.get("address"),
+        file=_in_tree(root, place.get("filename")),
+        line=place.get("start", {}).get("line"),
+        context=(raw.get("snippet") or {}).get("context") or "",
+    )
+
+
+def text_diagnostics(text: str, root: str) -> list[Diagnostic]:
+    pieces = _HEADLINE.split(text)[1:]
+    diagnostics = []
+    for severity, body in zip(pieces[::2], pieces[1::2], strict=True):
+        summary, _, rest = body.partition("\n\n")
+        place, subject = _PLACE.search(rest), _SUBJECT.search(rest)
+        for pattern in (_PLACE, _SUBJECT, _SOURCE_OR_VALUE):
+            rest = pattern.sub("", rest)
+        diagnostics.append(
+            Diagnostic(
+                is_error=severity == "Error",
+                summary=_tidy(summary),
+                detail=_tidy(rest),
+                address=subject[1] if subject else None,
+                file=_in_tree(root, place[1]) if place else None,
+                line=int(place[2]) if place else None,
+                context=(place[3] or "") if place else "",
+            )
+        )
+    return diagnostics
+
+
+def json_addresses(messages: list[dict[str, Any]]) -> set[str]:
+    """Resources that a plan changes, and data sources that it reads."""
+    subjects = (message.get("change") or message.get("hook") or {} for message in messages)
+    return {subject["resource"]["addr"] for subject in subjects if "resource" in subject}
+
+
+def text_addresses(plan: str) -> set[str]:
+    return {*_PLANNED.findall(plan), *filter(is_data_source, _REFRESHED.findall(plan))}
+
+
+def panic_trace(log: str) -> str | None:
+    """A Go panic and its stack. A killed provider gives the same diagnostics, but not this."""
+    if not _GOROUTINE.search(log):
+        return None
+    log = _LOG_PREFIX.sub("", log)
+    if panic := _PANIC.search(log):
+        # Running out of memory or threads is this machine's fault, and no crash of the program.
+        exhausted = re.search(r"out of memory|cannot allocate|newosproc|create new OS thread", panic[1])
+        return None if exhausted else log[panic.start(1) :][:_TEXT_LIMIT]
+    if crash := _CORE_CRASH.search(log):
+        return "panic: " + (_CORE_CRASH.search(crash[1]) or crash)[1][:_TEXT_LIMIT]
+    return None
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text[: _TEXT_LIMIT * 2].split())[:_TEXT_LIMIT]
+
+
+def _in_tree(root: str, filename: str | None) -> str | None:
+    return posixpath.normpath(posixpath.join(root, filename)) if filename else None

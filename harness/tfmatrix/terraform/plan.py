@@ -1,0 +1,184 @@
+"""A saved plan's changes, attribute by attribute, with secrets masked before they leave the worker."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from tfmatrix.model.api import PROJECT, REGION
+from tfmatrix.model.results import AttributeChange
+from tfmatrix.model.secrets import MASK, is_secret_name, strings_in
+from tfmatrix.model.tasks import Action, Change
+
+UNKNOWN = "(known after apply)"
+_VALUE_LIMIT = 400
+_RESOURCE_HEADER = re.compile(r"  # (.+?) must be replaced")
+_MEMBER = re.compile(r'( +)(?:[-+~]|-/\+|\+/-)? *"?([\w-]+)"? *(=|\{)')
+
+
+@dataclass(frozen=True, slots=True)
+class _Value:
+    """One attribute before and after, beside the parts of the plan that mirror its shape."""
+
+    before: Any
+    after: Any
+    unknown: Any
+    hidden_before: Any
+    hidden_after: Any
+
+    def child(self, key: str | int) -> "_Value":
+        marks = (self.unknown, self.hidden_before, self.hidden_after)
+        inherited = (True if mark is True else _item(mark, key) for mark in marks)
+        return _Value(_item(self.before, key), _item(self.after, key), *inherited)
+
+    @property
+    def differs(self) -> bool:
+        return self.before != self.after or _marked(self.unknown)
+
+
+def read_changes(plan: dict[str, Any], text: str, *, mask_all: bool) -> tuple[Change, ...]:
+    """`text` is the plan as printed, which is where Terraform 0.13 says what forces a replacement."""
+    resources = [raw for raw in plan.get("resource_changes") or () if raw.get("mode") == "managed"]
+    forced_in_text = _forcing_paths(text)
+    secrets = {secret for raw in resources for secret in _secrets(_whole(raw["change"])) if len(secret) > 3}
+    changes = []
+    for raw in resources:
+        change, action = raw["change"], _action(raw["change"]["actions"])
+        if action is None:
+            continue
+        whole = _whole(change)
+        forcing = change.get("replace_paths") or forced_in_text.get(raw["address"], [])
+        values = {}
+        if action is Action.REPLACE:
+            values = {".".join(map(str, path)): _descend(whole, path) for path in forcing}
+        elif action is Action.UPDATE:
+            values = _telling(dict(_differences(whole, "")))
+        # Before 0.15 a plan does not say what is sensitive, so any text may be.
+        display = _Display(secrets, mask_all, mask_text="after_sensitive" not in change)
+        changes.append(
+            Change(
+                address=raw["address"],
+                action=action,
+                attributes=tuple(display.change(*entry, action) for entry in sorted(values.items())),
+                previous_address=raw.get("previous_address"),
+                reason=raw.get("action_reason", ""),
+                from_defaults=tuple(path for path, value in values.items() if _takes_default(value)),
+            )
+        )
+    return tuple(changes)
+
+
+def _action(actions: list[str]) -> Action | None:
+    if "create" in actions:
+        return Action.REPLACE if len(actions) > 1 else Action.CREATE
+    return {"update": Action.UPDATE, "delete": Action.DELETE}.get(actions[0])
+
+
+def _whole(change: dict[str, Any]) -> _Value:
+    parts = ("before", "after", "after_unknown", "before_sensitive", "after_sensitive")
+    return _Value(*(change.get(part) for part in parts))
+
+
+def _item(container: Any, key: str | int) -> Any:
+    if isinstance(container, dict):
+        return container.get(key)
+    if isinstance(container, list) and isinstance(key, int) and key < len(container):
+        return container[key]
+    return None
+
+
+def _marked(marks: Any) -> bool:
+    if isinstance(marks, dict | list):
+        return any(map(_marked, marks.values() if isinstance(marks, dict) else marks))
+    return marks is True
+
+
+def _descend(value: _Value, path: list[str | int]) -> _Value:
+    for key in path:
+        value = value.child(key)
+    return value
+
+
+def _differences(block: _Value, prefix: str) -> Iterator[tuple[str, _Value]]:
+    """Look inside nested blocks that exist on both sides. Maps and plain lists stay whole."""
+    for name in sorted({*(block.before or ()), *(block.after or ())}):
+        value = block.child(name)
+        sides = (value.before, value.after)
+        are_blocks = all(isinstance(side, list) and all(isinstance(x, dict) for x in side) for side in sides)
+        if are_blocks and len(value.before) == len(value.after):
+            for index in range(len(value.before)):
+                yield from _differences(value.child(index), f"{prefix}{name}.{index}.")
+        elif value.differs:
+            yield prefix + name, value
+
+
+def _telling(values: dict[str, _Value]) -> dict[str, _Value]:
+    """Leave out what merely comes along with an update: recomputed attributes, and null against empty."""
+    known = {path: value for path, value in values.items() if value.unknown is not True}
+    real = {path: value for path, value in known.items() if value.before or value.after}
+    return real or {path: value for path, value in values.items() if path not in known} or known
+
+
+def _secrets(value: _Value) -> Iterator[str]:
+    """Providers copy sensitive values into attributes that are not marked."""
+    if value.hidden_before is True or value.hidden_after is True:
+        yield from strings_in([value.before, value.after])
+        return
+    for marks in (value.hidden_before, value.hidden_after):
+        if _marked(marks):
+            for key in marks if isinstance(marks, dict) else range(len(marks)):
+                yield from _secrets(value.child(key))
+            return
+
+
+def _takes_default(value: _Value) -> bool:
+    before, after = json.dumps(value.before), json.dumps(value.after)
+    return any(after.count(default) > before.count(default) for default in (PROJECT, REGION))
+
+
+@dataclass(frozen=True, slots=True)
+class _Display:
+    secrets: set[str]
+    mask_all: bool
+    mask_text: bool
+
+    def change(self, path: str, value: _Value, action: Action) -> AttributeChange:
+        hidden = self.mask_all or _marked(value.hidden_before) or _marked(value.hidden_after)
+        after = UNKNOWN if value.unknown is True else self._show(path, value.after, hidden)
+        return AttributeChange(path, self._show(path, value.before, hidden), after, action is Action.REPLACE)
+
+    def _show(self, path: str, value: Any, hidden: bool) -> str:
+        if hidden and value not in (None, [], {}):
+            return MASK
+        text = json.dumps(self._masked(path, value), ensure_ascii=False).replace(f'"{MASK}"', MASK)
+        return text if len(text) <= _VALUE_LIMIT else text[:_VALUE_LIMIT] + "..."
+
+    def _masked(self, name: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self._masked(key, item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._masked(name, item) for item in value]
+        if not isinstance(value, str) or not value:
+            return value
+        secret = self.mask_text or is_secret_name(name) or any(known in value for known in self.secrets)
+        return MASK if secret else value
+
+
+def _forcing_paths(text: str) -> dict[str, list[list[str | int]]]:
+    paths: dict[str, list[list[str | int]]] = {}
+    address = None
+    opened: list[tuple[int, list[str | int]]] = []  # the column of each enclosing name, and its steps
+    for line in text.splitlines():
+        if line.startswith("  # "):
+            header = _RESOURCE_HEADER.match(line)
+            address, opened = header[1] if header else None, []
+        elif address and line.startswith("      "):
+            member = _MEMBER.match(line)
+            if member:
+                opened = [entry for entry in opened if entry[0] < member.start(2)]
+                opened.append((member.start(2), [member[2], 0] if member[3] == "{" else [member[2]]))
+            if line.endswith("# forces replacement") and opened:
+                path = [step for _, steps in opened for step in steps]
+                paths.setdefault(address, []).append(path[:-1] if path[-1] == 0 else path)
+    return paths

@@ -1,0 +1,64 @@
+"""All of a task's providers behind the relay."""
+
+import json
+from collections.abc import Set
+from functools import partial
+from pathlib import Path
+
+import grpc
+
+from tfmatrix.model.paths import stored_binary, stored_schema
+from tfmatrix.model.releases import Binary, provider_address
+from tfmatrix.model.workspace import digest
+from tfmatrix.terraform.relay.plugin import SCHEMA_METHODS, Plugin, PluginError
+from tfmatrix.terraform.relay.schema import Schema
+from tfmatrix.terraform.relay.server import ProviderServer
+
+_DIGEST_LENGTH = 64
+
+
+class Relay:
+    """The mirror stays empty, so a core that does not use the relay fails instead of going on."""
+
+    def __init__(self, store: Path, cwd: Path, env: dict[str, str], keep: Set[str]) -> None:
+        self._store, self._cwd, self._env, self._keep = store, cwd, env, keep
+        self._servers: dict[str, ProviderServer] = {}
+        self.new_schemas: dict[str, bytes] = {}  # for the host to put in the store
+
+    def serve(self, core: str, name: str, binary: Binary) -> None:
+        """Raises PluginError for a provider that the relay cannot stand in front of."""
+        launch = partial(Plugin, stored_binary(self._store, binary.sha256), self._cwd, self._env)
+        schema, running = self._stored_schema(binary), None
+        if schema is None:
+            running = launch()
+            try:
+                schema = Schema(running.protocol, running.call(SCHEMA_METHODS[running.protocol], b""))
+            except grpc.RpcError as error:
+                running.stop()
+                raise PluginError(f"it gave no schema: {error.details()}") from None
+            content = schema.to_bytes()
+            self.new_schemas[binary.sha256] = digest(content).encode() + content
+        self._servers[provider_address(name, core)] = ProviderServer(schema, self._keep, launch, running)
+
+    def _stored_schema(self, binary: Binary) -> Schema | None:
+        try:
+            stored = stored_schema(self._store, binary.sha256).read_bytes()
+        except OSError:
+            return None
+        checksum, content = stored[:_DIGEST_LENGTH], stored[_DIGEST_LENGTH:]
+        return Schema.from_bytes(content) if checksum == digest(content).encode() else None
+
+    @property
+    def doubt(self) -> str | None:
+        return next((server.doubt for server in self._servers.values() if server.doubt), None)
+
+    def environment(self) -> dict[str, str]:
+        entries = {address: server.reattach for address, server in self._servers.items()}
+        return {"TF_REATTACH_PROVIDERS": json.dumps(entries)}
+
+    def command_ended(self) -> str:
+        return "".join(server.command_ended() for server in self._servers.values())
+
+    def close(self) -> None:
+        for server in self._servers.values():
+            server.close()

@@ -1,0 +1,59 @@
+"""One provider process, started the way a core starts it."""
+
+import select
+import subprocess
+import tempfile
+from pathlib import Path
+
+import grpc
+
+from tfmatrix.terraform import process
+
+MESSAGE_OPTIONS = [("grpc.max_receive_message_length", -1), ("grpc.max_send_message_length", -1)]
+SCHEMA_METHODS = {5: "/tfplugin5.Provider/GetSchema", 6: "/tfplugin6.Provider/GetProviderSchema"}
+_START_SECONDS = 60
+_HANDSHAKE = {
+    "TF_PLUGIN_MAGIC_COOKIE": "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+    "PLUGIN_PROTOCOL_VERSIONS": "5,6",
+    # Left unset, the SDK writes a trace of every call for the core to throw away.
+    "TF_LOG_SDK": "off",
+}
+
+
+class PluginError(Exception):
+    """The provider did not start in a way that the relay understands."""
+
+
+class Plugin:
+    def __init__(self, executable: Path, cwd: Path, env: dict[str, str]) -> None:
+        self._stderr = tempfile.TemporaryFile(dir=env["TMPDIR"])  # noqa: SIM115 (closed in `stop`)
+        self._process = process.start([str(executable)], cwd, env | _HANDSHAKE, subprocess.PIPE, self._stderr)
+        assert self._process.stdout
+        with self._process.stdout as stdout:
+            ready = select.select([stdout], [], [], _START_SECONDS)[0]
+            greeting = stdout.readline().decode(errors="replace").strip() if ready else ""
+        match greeting.split("|"):
+            case ["1", "5" | "6" as protocol, "unix", socket, "grpc", *_]:
+                self.protocol = int(protocol)
+            case _:
+                process.kill(self._process)
+                self._stderr.close()
+                raise PluginError(f"it greeted with {greeting!r}")
+        options = [*MESSAGE_OPTIONS, ("grpc.default_authority", "localhost"), ("grpc.enable_retries", 0)]
+        self._channel = grpc.insecure_channel(f"unix:{socket}", options)
+        self.failed = False
+
+    def call(self, method: str, request: bytes) -> bytes:
+        try:
+            reply: bytes = self._channel.unary_unary(method)(request)
+        except grpc.RpcError as error:
+            self.failed |= error.code() is not grpc.StatusCode.UNIMPLEMENTED
+            raise
+        return reply
+
+    def stop(self) -> str:
+        """Returns its log if a call failed: a panic shows nowhere else."""
+        process.kill(self._process)
+        self._channel.close()
+        with self._stderr:
+            return process.read_output(self._stderr) if self.failed else ""

@@ -1,0 +1,58 @@
+"""The few things that tfmatrix reads or changes in a state file."""
+
+import json
+import re
+from typing import Any
+
+from tfmatrix.model.releases import REGISTRIES, provider_name
+from tfmatrix.model.secrets import strings_in
+
+_PROVIDER = re.compile(r'provider\["([^"]+)"\]|(?:^|\.)provider\.([\w-]+)')  # the second form is 0.12's
+EMPTY_STATE = b'{"version": 4, "terraform_version": "0.13.0", "serial": 1, "lineage": "empty"}'
+
+
+def _resources(state: dict[str, Any]) -> list[dict[str, Any]]:
+    return state.get("resources") or []
+
+
+def state_addresses(content: bytes) -> tuple[str, ...]:
+    addresses = set()
+    for resource in _resources(json.loads(content)):
+        if resource["mode"] == "managed":
+            base = ".".join(filter(None, [resource.get("module"), resource["type"], resource["name"]]))
+            for instance in resource["instances"]:
+                key = instance.get("index_key")
+                addresses.add(base if key is None else f"{base}[{json.dumps(key, ensure_ascii=False)}]")
+    return tuple(sorted(addresses))
+
+
+def state_providers(content: bytes) -> set[str]:
+    matches = (_PROVIDER.search(resource["provider"]) for resource in _resources(json.loads(content)))
+    names = {provider_name(match[1] or match[2]) for match in matches if match}
+    return names - {"terraform", "terraform.io/builtin/terraform"}
+
+
+def for_core(content: bytes, core: str) -> bytes:
+    """Terraform and OpenTofu know the same provider under different registries."""
+    state = json.loads(content)
+    for resource in _resources(state):
+        for registry in REGISTRIES.values():
+            resource["provider"] = resource["provider"].replace(f'["{registry}/', f'["{REGISTRIES[core]}/')
+    return json.dumps(state).encode()
+
+
+def without_tainted(content: bytes) -> bytes:
+    """A half-created resource would be planned as a replacement on every version."""
+    state = json.loads(content)
+    for resource in _resources(state):
+        resource["instances"] = [one for one in resource["instances"] if one.get("status") != "tainted"]
+    state["resources"] = [resource for resource in _resources(state) if resource["instances"]]
+    return json.dumps(state).encode()
+
+
+def state_values(state: dict[str, Any]) -> list[str]:
+    """Every text that the state holds about the infrastructure."""
+    instances = [instance for resource in _resources(state) for instance in resource["instances"]]
+    attributes = [instance.get("attributes") or instance.get("attributes_flat") for instance in instances]
+    outputs = [output.get("value") for output in (state.get("outputs") or {}).values()]
+    return list(set(strings_in([attributes, outputs])))

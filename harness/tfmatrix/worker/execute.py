@@ -1,0 +1,104 @@
+"""Running one task in the scratch folder: through the relay if that is sure to give a plain run's answer."""
+
+import contextlib
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from tfmatrix.checks.diagnosis import is_plugin_failure
+from tfmatrix.checks.stages import Stages
+from tfmatrix.cloud.api import FakeCloud
+from tfmatrix.model.codec import pack
+from tfmatrix.model.paths import stored_binary
+from tfmatrix.model.tasks import Observation, Reply, Task
+from tfmatrix.model.workspace import Blobs
+from tfmatrix.terraform.commands import Terraform
+from tfmatrix.terraform.launcher import Launcher, Mirror
+from tfmatrix.terraform.layout import Layout
+from tfmatrix.terraform.relay.launcher import Relay
+from tfmatrix.terraform.relay.plugin import PluginError
+
+_CONFIGURATION_SUFFIXES = (".tf", ".tofu", ".json", ".hcl")
+_WORD = re.compile(rb"[A-Za-z0-9_-]+")
+# These programs live for a second or so. Collecting garbage less often saves much of that.
+_GO_TUNING = {"GOGC": "400", "GOMEMLIMIT": "700MiB"}
+
+
+class Executor:
+    def __init__(self, store: Path, scratch: Path, cloud: FakeCloud) -> None:
+        self._store, self._scratch, self._cloud = store, scratch, cloud
+
+    def execute(self, task: Task, blobs: Blobs) -> Reply:
+        deadline = time.monotonic() + task.timeout
+        if task.relay and (reply := self._relayed(task, blobs, deadline)):
+            return reply
+        with self._layout(task) as layout:
+            mirror = Mirror(layout, self._store, task.core.name, task.providers)
+            return self._run(replace(task, relay=False), blobs, layout, mirror, deadline)
+
+    def _relayed(self, task: Task, blobs: Blobs, deadline: float) -> Reply | None:
+        with self._layout(task) as layout:
+            relay = Relay(self._store, layout.module, self._environment(layout), _words_in_use(task, blobs))
+            with contextlib.closing(relay):
+                try:
+                    for name, binary in task.providers.items():
+                        relay.serve(task.core.name, name, binary)
+                except (PluginError, OSError):
+                    return None
+                reply = self._run(task, blobs, layout, relay, deadline)
+        if relay.doubt or _plugins_failed(reply.observation):
+            return None
+        return replace(reply, schemas=pack(relay.new_schemas))
+
+    def _run(self, task: Task, blobs: Blobs, layout: Layout, launcher: Launcher, deadline: float) -> Reply:
+        def stop_reason() -> str | None:
+            if request := self._cloud.stalled:
+                return f"the provider kept polling {request}"
+            return f"it took more than {task.timeout} s" if time.monotonic() > deadline else None
+
+        executable = stored_binary(self._store, task.core.sha256)
+        env = self._environment(layout)
+        terraform = Terraform(task.core, executable, layout, env, launcher, task.tree.var_files, stop_reason)
+        stages = Stages(task, blobs, terraform, self._cloud)
+        return Reply(stages.observe(), pack(stages.new_blobs))
+
+    def _environment(self, layout: Layout) -> dict[str, str]:
+        return layout.environment() | self._cloud.environment | _GO_TUNING
+
+    @contextlib.contextmanager
+    def _layout(self, task: Task) -> Iterator[Layout]:
+        # Always the same path, since `path.cwd` can end up in a state that another worker plans.
+        layout = Layout(self._scratch / "t", task.tree.root)
+        try:
+            layout.create()
+            yield layout
+        finally:
+            _wipe(layout.base)
+
+
+def _wipe(folder: Path) -> None:
+    """Also folders that a configuration made unreadable, as `local_file` can."""
+    try:
+        shutil.rmtree(folder)
+    except PermissionError:
+        pending = [folder]
+        while pending:
+            (current := pending.pop()).chmod(0o700)
+            pending += [path for path in current.iterdir() if not path.is_symlink() and path.is_dir()]
+        shutil.rmtree(folder)
+
+
+def _words_in_use(task: Task, blobs: Blobs) -> set[str]:
+    """Every word of the configuration and the state: a sure superset of the types that they name."""
+    files = [*task.tree.files.items(), *task.tree.disarmed.items()]
+    hashes = {sha256 for name, sha256 in files if name.endswith(_CONFIGURATION_SUFFIXES)}
+    hashes |= {task.start.state} if task.start else set()
+    return {word.decode() for sha256 in hashes for word in set(_WORD.findall(blobs[sha256]))}
+
+
+def _plugins_failed(observation: Observation) -> bool:
+    steps = (step for step in observation.steps if not step.panic and not step.stopped)
+    return any(is_plugin_failure(found) for step in steps for found in step.diagnostics if found.is_error)
