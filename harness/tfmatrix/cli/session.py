@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from tfmatrix.cli.options import Options, versions
 from tfmatrix.cli.progress import printable, progress_display
@@ -22,12 +22,14 @@ from tfmatrix.model.files import write_atomically
 from tfmatrix.model.paths import cache_dir
 from tfmatrix.model.results import CellResult, Invocation, Results, Shard
 from tfmatrix.model.workspace import digest
-from tfmatrix.releases.modules import FetchedModule, fetch_module
 from tfmatrix.releases.store import default_store
 from tfmatrix.releases.supply import Supply
 from tfmatrix.report.publish import publish
 from tfmatrix.report.storage import load_results
 from tfmatrix.workspace.builder import Builder
+
+if TYPE_CHECKING:
+    from tfmatrix.releases.modules import FetchedModule
 
 
 def last_run_file() -> Path:
@@ -125,7 +127,9 @@ class Session:
             print(published.text)
         return published.exit_code
 
-    def _fetch_module(self, source: str, version: str | None, *, core: str) -> FetchedModule:
+    def _fetch_module(self, source: str, version: str | None, *, core: str) -> "FetchedModule":
+        from tfmatrix.releases.modules import fetch_module
+
         return fetch_module(source, version, core=core, offline=self.options.offline)
 
 
