@@ -7,20 +7,12 @@ from itertools import groupby
 from tfmatrix.model.releases import GOOGLE, GOOGLE_BUILDS, Release
 from tfmatrix.model.results import CellResult, Verdict
 from tfmatrix.report.groups import Fixture, grouped
-from tfmatrix.report.outcome import Status, has_verdict, is_incomplete, status
+from tfmatrix.report.outcome import Status, has_run, has_verdict, is_incomplete, status
 from tfmatrix.report.spans import by_name, describe, release_order, span, unbroken_runs, version_order
 
 MAX_ROWS = 12
 MAX_COLUMNS = 6
 
-MARKS = {
-    Status.UNEXPECTED: "✗",
-    Status.INCOMPLETE: "?",
-    Status.EXPECTED: "◆",
-    Status.OK: "✓",
-    Status.ALLOWED: "○",
-    Status.SKIPPED: "○",
-}
 MEANINGS = {
     Status.OK: "ok",
     Status.EXPECTED: "expected or excused finding",
@@ -113,15 +105,19 @@ def _family(cell: CellResult) -> str | None:
     return GOOGLE if name in GOOGLE_BUILDS else name
 
 
-def grid(cells: Sequence[CellResult], *, upgrades: bool, fold_cores: bool = True) -> Grid:
+def grid(cells: Sequence[CellResult], *, upgrades: bool) -> Grid:
     strips: dict[tuple[str | None, Release], dict[str, Answer]] = {}
     for cell in sorted(cells, key=lambda c: (release_order(c.provider)[:2], release_order(c.core))):
         name, version = (cell.provider.name, cell.provider.version) if cell.provider else (None, "")
         strips.setdefault((name, cell.core), {})[version] = answer(cell, upgrades=upgrades)
     versions = sorted({version for strip in strips.values() for version in strip}, key=version_order)
-    alike = [[key] for key in strips]
-    if fold_cores and (len(strips) > MAX_COLUMNS or len(versions) > MAX_ROWS):
-        alike = list(grouped(strips, lambda key: (key[0], frozenset(strips[key].items()))).values())
+    is_large = len(strips) > MAX_COLUMNS or len(versions) > MAX_ROWS
+    ran = {cell.provider.name if cell.provider else None for cell in cells if has_run(cell)}
+
+    def likeness(key: tuple[str | None, Release]) -> object:
+        return (key[0], frozenset(strips[key].items())) if is_large or key[0] not in ran else key
+
+    alike = list(grouped(strips, likeness).values())
     core_axes = by_name(cell.core for cell in cells)
     columns = []
     for keys in alike:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tfmatrix.model.results import CellResult, Verdict
 from tfmatrix.report import gfm
 from tfmatrix.report.excerpts import mismatch, plan_diff, source_lines
-from tfmatrix.report.grid import EXCUSED, MARKS, MEANINGS, Answer, Grid
+from tfmatrix.report.grid import EXCUSED, MEANINGS, Answer, Grid
 from tfmatrix.report.groups import Fixture, Occurrence, place, sharing
 from tfmatrix.report.news import Item, Topic
 from tfmatrix.report.outcome import Status, has_run, status
@@ -18,6 +18,15 @@ MAX_LISTED = 25
 MAX_DETAIL = 2000
 MAX_DETAILED_FINDINGS = 25  # for each fixture; the rest get a line each
 NOT_RUN = "·"
+# They differ in shape, and in a table the verdict always stands beside its mark.
+MARKS = {
+    Status.UNEXPECTED: "❌",
+    Status.INCOMPLETE: "❓",
+    Status.EXPECTED: "🔶",
+    Status.OK: "✅",
+    Status.ALLOWED: "⚪",
+    Status.SKIPPED: "⚪",
+}
 
 
 def render_markdown(overview: Overview) -> str:
@@ -27,8 +36,7 @@ def render_markdown(overview: Overview) -> str:
 def sections(overview: Overview, *, findings: bool = True) -> Iterator[str]:
     """The most important first. The report may end after any of them."""
     yield f"# {TITLE}\n\n**{overview.headline}.** {overview.tally}."
-    if overview.alerts:
-        yield "> [!WARNING]\n" + "\n>\n".join(f"> {gfm.text(alert)}" for alert in overview.alerts)
+    yield from alerts(overview)
     if overview.news is not None:
         yield "\n\n".join(
             ["## What changed", *(map(topic_section, overview.news) if overview.news else ["Nothing."])]
@@ -43,6 +51,11 @@ def sections(overview: Overview, *, findings: bool = True) -> Iterator[str]:
     for fixture in overview.fixtures:
         if fixture.status is not Status.SKIPPED:
             yield "\n\n".join(_fixture_section(fixture, overview, findings))
+
+
+def alerts(overview: Overview) -> Iterator[str]:
+    if overview.alerts:
+        yield "> [!WARNING]\n" + "\n>\n".join(f"> {gfm.text(alert)}" for alert in overview.alerts)
 
 
 def topic_section(topic: Topic) -> str:
@@ -100,7 +113,8 @@ def _fixture_section(fixture: Fixture, overview: Overview, findings: bool) -> It
     for text, cells in sharing(
         gone, lambda c: [mismatch(c)] if c.expectation != (Verdict.OK,) else []
     ).items():
-        yield f"{MARKS[Status.UNEXPECTED]} {gfm.strong(text.capitalize())} in {gfm.text(fixture.where(cells))}."
+        where = gfm.text(fixture.where(cells))
+        yield f"{MARKS[Status.UNEXPECTED]} {gfm.strong(text.capitalize())} in {where}."
     if findings:
         for index, found in enumerate(fixture.findings[:MAX_DETAILED_FINDINGS]):
             yield gfm.details(
@@ -136,7 +150,10 @@ def _finding(found: Occurrence, fixture: Fixture) -> Iterator[str]:
     scope = " ".join(filter(None, [fixture.where(found.cells), upgrade_start(found.cells)]))
     subject = f" of {gfm.code(finding.address)}" if finding.address else ""
     yield f"**{finding.kind}** at the {finding.stage} stage{subject}, in {gfm.text(scope)}."
-    yield gfm.block("\n\n".join(filter(None, [finding.summary, shorten(finding.detail, MAX_DETAIL)])))
+    if finding.detail:
+        yield gfm.block(f"{finding.summary}\n\n{shorten(finding.detail, MAX_DETAIL)}")
+    else:
+        yield gfm.text(shorten(finding.summary.strip(), MAX_DETAIL))
     if finding.source:
         yield gfm.block(source_lines(finding))
     if finding.changes:

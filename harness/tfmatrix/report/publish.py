@@ -6,10 +6,13 @@ from pathlib import Path
 from tfmatrix.model.errors import ExitCode, FatalError
 from tfmatrix.model.files import write_atomically
 from tfmatrix.model.results import Results
+from tfmatrix.report.badge import render_badge
 from tfmatrix.report.compare import compare
+from tfmatrix.report.junit import render_junit
 from tfmatrix.report.markdown import render_markdown
 from tfmatrix.report.outcome import exit_code
 from tfmatrix.report.overview import Overview
+from tfmatrix.report.page import render_page
 from tfmatrix.report.storage import RESULTS_FILE, dump_results, normalized
 from tfmatrix.report.terminal import render_terminal
 from tfmatrix.report.text import log_line
@@ -40,6 +43,9 @@ def write_reports(overview: Overview, out: Path) -> None:
     _write(out / RESULTS_FILE, dump_results(overview.results))
     renderers = {
         MARKDOWN_FILE: render_markdown,
+        "index.html": render_page,
+        "junit.xml": render_junit,
+        "badge.svg": render_badge,
     }
     for name, render in renderers.items():
         _write(out / name, render(overview).encode())

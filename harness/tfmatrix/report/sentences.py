@@ -1,12 +1,13 @@
 """The answer for a fixture, in a sentence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from tfmatrix.model.releases import CORES, GOOGLE, GOOGLE_BETA
+from tfmatrix.model.releases import Release
 from tfmatrix.model.results import FIRST_STAGES, CellResult, Finding, Stage, Verdict
+from tfmatrix.report.bounds import beta_lead, bound, plans
 from tfmatrix.report.groups import Fixture, grouped, occurrences
 from tfmatrix.report.outcome import has_verdict, is_incomplete
-from tfmatrix.report.spans import adjacent, by_name, describe, spans, title, version_order
+from tfmatrix.report.spans import by_name, describe, spans
 from tfmatrix.report.text import Code, Phrase, count, join_phrases, listed, shorten
 
 MAX_CLAUSES = 3
@@ -67,16 +68,18 @@ def _answer(cells: Sequence[CellResult]) -> Phrase:
     clauses = _clauses(decided)
     if not clauses:
         return (_all_clear(decided, axes),)
-    bounds = [bound for name in axes if (bound := _bound(name, decided))]
-    lead = (f"{listed(bounds)}: ",) if bounds else ()
-    is_named = len(bounds) == 1 and len(by_name(cell.provider for cell in decided)) == 1
-    said = [
-        _clause(finding, found, decided, axes, named=bounds[0] if is_named else "")
-        for finding, found in clauses
-    ]
-    if len(said) > MAX_CLAUSES:
-        said[MAX_CLAUSES:] = [(count(len(said) - MAX_CLAUSES, "more finding"),)]
-    return (*lead, *join_phrases([*said, *_beta_lead(decided)], "; "))
+    bounds = {name: text for name in axes if (text := bound(name, decided))}
+    lead = (f"{listed([*bounds.values()])}: ",) if bounds else ()
+    providers = by_name(cell.provider for cell in decided)
+    is_named = len(providers) == 1 and providers.keys() == bounds.keys()
+    # What explains the bounds comes straight after them.
+    shown = sorted(clauses[:MAX_CLAUSES], key=lambda clause: clause[0].stage not in FIRST_STAGES)
+    said = [_clause(finding, found, decided, axes, is_named) for finding, found in shown]
+    if len(clauses) > len(shown):
+        said.append((count(len(clauses) - len(shown), "more finding"),))
+    if beta := beta_lead(decided):
+        said.append((beta,))
+    return (*lead, *join_phrases(said, "; "))
 
 
 def _clauses(decided: Sequence[CellResult]) -> list[tuple[Finding, list[CellResult]]]:
@@ -114,82 +117,44 @@ def _clause(
     found: Sequence[CellResult],
     decided: Sequence[CellResult],
     axes: dict[str, list[str]],
-    named: str,
+    is_named: bool,
 ) -> Phrase:
-    """`named` is the start of the sentence, whose provider need not be named again."""
-    providers, cores = {cell.provider for cell in found}, {cell.core for cell in found}
-    candidates = decided if finding.stage in FIRST_STAGES else [c for c in decided if c.baseline] or decided
-    places = []
-    every_core = cores >= {cell.core for cell in candidates}
-    if None not in providers and (every_core or not providers >= {cell.provider for cell in candidates}):
-        name, versions = next(iter(by_name(providers).items()))
-        places.append(
-            f"in {spans(versions, axes[name]) if f' {name} ' in named else describe(providers, axes)}"
-        )
-    if not every_core or not places:
-        places.append(f"on {describe(cores, axes)}")
-    if sum(cell.provider in providers and cell.core in cores for cell in candidates) > len(found):
-        places.append(f"({count(len(found), 'cell')} of those)")
-    if finding.stage not in FIRST_STAGES and (start := upgrade_start(found)):
-        places.append(start)
+    """`is_named` says that the sentence has named the one provider already."""
+    is_upgrade = finding.stage not in FIRST_STAGES
+    # Only a cell that got as far as the finding's stage could have had it.
+    could = {c.id: c for c in decided if not is_upgrade or plans(c)} | {cell.id: cell for cell in found}
+    words = [_scope(found, [*could.values()], axes, is_named)]
+    if is_upgrade and finding.stage is not Stage.DESTROY:
+        words.append(upgrade_start(found))
     if all(f.excused for cell in found for f in cell.findings if f.kind is finding.kind) and finding.excused:
-        places.append("(outside the declared versions)")
-    return (*claim(finding), " " + " ".join(places))
+        words.append("(outside the declared versions)")
+    return (*claim(finding), " ", " ".join(filter(None, words)))
 
 
-def plans(cell: CellResult) -> bool:
-    """Whether a decided cell got through its first plan, whatever an upgrade then showed."""
-    if cell.verdict is Verdict.OK:
-        return True
-    found = [finding for finding in cell.findings if finding.kind is not Verdict.INCONCLUSIVE]
-    return bool(found) and all(finding.stage not in FIRST_STAGES for finding in found)
+def _scope(
+    found: Sequence[CellResult], could: Sequence[CellResult], axes: dict[str, list[str]], is_named: bool
+) -> str:
+    """Names only the axis that makes the difference, where one does."""
 
+    def within(providers: set[Release | None]) -> str:
+        name, versions = next(iter(by_name(providers).items()))
+        return f"in {spans(versions, axes[name]) if is_named else describe(providers, axes)}"
 
-def _working(name: str, decided: Sequence[CellResult]) -> dict[str, bool]:
-    """For each release in order, whether it planned beside any release of the other axis."""
-    works: dict[str, bool] = {}
-    for cell in decided:
-        release = cell.core if name in CORES else cell.provider
-        if release and release.name == name and not (cell.substituted and name == GOOGLE_BETA):
-            works[release.version] = works.get(release.version, False) or plans(cell)
-    return {version: works[version] for version in sorted(works, key=version_order)}
-
-
-def _bound(name: str, decided: Sequence[CellResult]) -> str | None:
-    works = _working(name, decided)
-    versions = list(works)
-    good = [index for index, version in enumerate(versions) if works[version]]
-    if not good or len(good) == len(versions) or good[-1] - good[0] + 1 != len(good):
-        return None
-    lowest = versions[good[0]]
-    if good[-1] < len(versions) - 1:
-        return f"works on {title(name)} {spans(versions[good[0] : good[-1] + 1], versions)}"
-    # "Needs" would be a claim about the releases in between, unless there are none.
-    verb = "needs" if adjacent(versions[good[0] - 1], lowest) else "works on"
-    return f"{verb} {title(name)} {lowest} or later"
-
-
-def _beta_lead(decided: Sequence[CellResult]) -> Iterator[Phrase]:
-    """Beta is earlier only if a GA release at least as new was seen to lack the feature."""
-    first_beta = next((version for version, works in _working(GOOGLE_BETA, decided).items() if works), None)
-    if first_beta is None:
-        return
-    ga = _working(GOOGLE, decided)
-    first_ga = next((version for version, works in ga.items() if works), None)
-    lacking = [
-        cell.provider.version
-        for cell in decided
-        if cell.verdict is Verdict.UNSUPPORTED and cell.provider and cell.provider.name == GOOGLE
-    ]
-    later = [
-        version
-        for version in lacking
-        if not ga[version] and version_order(version) >= version_order(first_beta)
-    ]
-    if later and first_ga is None:
-        yield (f"only google-beta has it, from {first_beta}",)
-    elif later and first_ga and version_order(first_ga) > version_order(first_beta):
-        yield (f"google-beta has it earlier, from {first_beta}",)
+    ids = {cell.id for cell in found}
+    spared = [cell for cell in could if cell.id not in ids]
+    providers, cores = {cell.provider for cell in found}, {cell.core for cell in found}
+    whole_providers = providers - {cell.provider for cell in spared} - {None}
+    whole_cores = cores - {cell.core for cell in spared}
+    if whole_providers == providers:
+        return within(providers)
+    if whole_cores == cores or None in providers:
+        return f"on {describe(cores, axes)}"
+    if all(cell.provider in whole_providers or cell.core in whole_cores for cell in found):
+        return f"{within(whole_providers)}, and on {describe(whole_cores, axes)}"
+    is_partial = any(cell.provider in providers and cell.core in cores for cell in spared)
+    return f"{within(providers)} on {describe(cores, axes)}" + (
+        f" ({len(found):,} of those cells)" if is_partial else ""
+    )
 
 
 def _caveats(cells: Sequence[CellResult]) -> str:

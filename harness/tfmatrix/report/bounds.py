@@ -1,0 +1,59 @@
+"""The releases from which, or up to which, a configuration was seen to work."""
+
+from collections.abc import Sequence
+
+from tfmatrix.model.releases import CORES, GOOGLE, GOOGLE_BETA
+from tfmatrix.model.results import FIRST_STAGES, CellResult, Verdict
+from tfmatrix.report.spans import adjacent, span, title, version_order
+
+
+def plans(cell: CellResult) -> bool:
+    """Whether a decided cell got through its first plan, whatever an upgrade then showed."""
+    if cell.verdict is Verdict.OK:
+        return True
+    found = [finding for finding in cell.findings if finding.kind is not Verdict.INCONCLUSIVE]
+    return bool(found) and all(finding.stage not in FIRST_STAGES for finding in found)
+
+
+def _working(name: str, decided: Sequence[CellResult]) -> dict[str, bool]:
+    """For each release in order, whether it planned. A failure counts only beside a partner that can work."""
+    placed = [(c, c.core, c.provider) if name in CORES else (c, c.provider, c.core) for c in decided]
+    able = {partner for cell, _, partner in placed if plans(cell)}
+    works: dict[str, bool] = {}
+    for cell, release, partner in placed:
+        is_stand_in = cell.substituted and name == GOOGLE_BETA
+        if release and release.name == name and partner in able and not is_stand_in:
+            works[release.version] = works.get(release.version, False) or plans(cell)
+    return {version: works[version] for version in sorted(works, key=version_order)}
+
+
+def bound(name: str, decided: Sequence[CellResult]) -> str | None:
+    """Nothing unless the working releases of this core or provider form one run, with failures beside it."""
+    works = _working(name, decided)
+    versions = list(works)
+    good = [index for index, version in enumerate(versions) if works[version]]
+    if not good or len(good) == len(versions) or good[-1] - good[0] + 1 != len(good):
+        return None
+    if good[-1] < len(versions) - 1:
+        return f"works on {title(name)} {span([versions[index] for index in good])}"
+    # "Needs" would be a claim about the releases in between, unless there are none.
+    verb = "needs" if adjacent(versions[good[0] - 1], versions[good[0]]) else "works on"
+    return f"{verb} {title(name)} {versions[good[0]]} or later"
+
+
+def beta_lead(decided: Sequence[CellResult]) -> str | None:
+    """Beta is earlier only if a GA release at least as new was seen to lack the feature."""
+    ga, beta = _working(GOOGLE, decided), _working(GOOGLE_BETA, decided)
+    first_ga, first_beta = (next(filter(works.get, works), None) for works in (ga, beta))
+    lacking = [
+        version_order(cell.provider.version)
+        for cell in decided
+        if cell.verdict is Verdict.UNSUPPORTED and cell.provider and cell.provider.name == GOOGLE
+        if ga.get(cell.provider.version) is False
+    ]
+    if first_beta is None or not lacking or max(lacking) < version_order(first_beta):
+        return None
+    if first_ga is None:
+        return f"only google-beta has it, from {first_beta}"
+    is_earlier = version_order(first_beta) < version_order(first_ga)
+    return f"google-beta has it earlier, from {first_beta}" if is_earlier else None
