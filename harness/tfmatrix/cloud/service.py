@@ -33,6 +33,9 @@ class Hooks(Generic[Function]):
 
         return register
 
+    def extend(self, other: "Hooks[Function]") -> None:
+        self._entries += other._entries
+
     def matching(self, text: str) -> list[Function]:
         return [function for pattern, function in self._entries if pattern.search(text)]
 
@@ -51,6 +54,13 @@ class Service:
     always_there: str = ""
     # Gives the name under which an object with several names is kept.
     rename: Callable[["Objects", str], str] = lambda _, name: name
+
+    def include(self, *parts: "Service") -> None:
+        """For a service that takes several modules."""
+        for part in parts:
+            self.on.extend(part.on)
+            self.completes.extend(part.completes)
+            self.invents.extend(part.invents)
 
 
 @cache

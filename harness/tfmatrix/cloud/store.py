@@ -22,6 +22,7 @@ class Store:
         self._objects: dict[str, Json] = {}
         self._project_ids: dict[str, str] = saved.get("projects", {})
         self.operations: dict[str, Json] = {}  # finished before any snapshot, so never saved
+        self.uploads: dict[str, tuple[Json, bytearray]] = {}  # likewise
         self.project_number(PROJECT)
         for key, fields in saved.get("objects", {}).items():
             self.put(key, fields)

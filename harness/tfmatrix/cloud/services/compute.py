@@ -1,0 +1,135 @@
+"""Compute Engine: links, projects and networking. The `compute_*` modules hold the rest."""
+
+import ipaddress
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+from tfmatrix.cloud.services import compute_catalog, compute_instances, compute_members
+from tfmatrix.cloud.services.compute_links import link
+
+service = Service(always_there="projects/[^/]+/(global/networks|regions/[^/]+/subnetworks)/default")
+service.include(compute_catalog.service, compute_instances.service, compute_members.service)
+
+_LAST_PRIORITY = 2**31 - 1
+
+
+@service.completes(".+")
+def complete_any(objects: Objects, name: str, fields: Json) -> None:
+    schema = objects.schema(name)
+    fields["selfLink"] = link(name)
+    fill(fields, {"id": names.number(name, 18)})
+    if "selfLinkWithId" in schema:
+        fields["selfLinkWithId"] = link(f"{names.parent(name)}/{fields['id']}")
+    for scope in ("zone", "region"):
+        if scope in schema and names.part(names.parent(name), f"{scope}s"):
+            fields[scope] = link("/".join(name.split("/")[:4]))
+
+
+@service.completes("^projects/{}")
+def complete_project(objects: Objects, name: str, project: Json) -> None:
+    account = f"{objects.project_number(name)}-compute@developer.gserviceaccount.com"
+    fill(
+        project,
+        {"defaultServiceAccount": account, "commonInstanceMetadata": {"fingerprint": names.tag(name)}},
+    )
+
+
+@service.on("projects.setDefaultNetworkTier")
+def set_network_tier(call: Call) -> Json:
+    patch = {"defaultNetworkTier": call.body.get("networkTier")}
+    return call.answer(call.subject, call.objects.change(call.subject, patch))
+
+
+@service.on("aggregatedList")
+def list_everywhere(call: Call) -> Json:
+    project, kind = names.parent(call.name, 2), names.last(call.name)
+    scopes = call.route.response["items"]["any"]
+    field = next(name for name in scopes.field_names if scopes[name].type == "array")
+    items: dict[str, Json] = {}
+    for scope in ("global", "regions/-", "zones/-"):
+        for name in call.objects.names_in(f"{project}/{scope}/{kind}"):
+            where = names.parent(name, 2).removeprefix(f"{project}/")
+            items.setdefault(where, {field: []})[field].append(call.objects.get(name))
+    return {"items": items}
+
+
+@service.invents("global/networks/{}")
+def invent_network(_: Objects, name: str) -> Json:
+    return {
+        "autoCreateSubnetworks": names.last(name) == "default",
+        "routingConfig": {"routingMode": "REGIONAL"},
+    }
+
+
+@service.invents("subnetworks/{}")
+def invent_subnetwork(_: Objects, name: str) -> Json:
+    ranges = {"pods": "10.64.0.0/14", "services": "10.68.0.0/20"}
+    return {
+        "network": _default_network(name),
+        "ipCidrRange": "10.128.0.0/20",
+        "secondaryIpRanges": [{"rangeName": key, "ipCidrRange": cidr} for key, cidr in ranges.items()],
+    }
+
+
+@service.invents("routers/{}|vpnGateways/{}|firewalls/{}|instanceGroups/{}|networkEndpointGroups/{}")
+def invent_network_part(_: Objects, name: str) -> Json:
+    return {"network": _default_network(name)}
+
+
+def _default_network(name: str) -> str:
+    return link(f"projects/{names.project_of(name)}/global/networks/default")
+
+
+@service.completes("subnetworks/{}")
+def complete_subnetwork(_: Objects, name: str, subnetwork: Json) -> None:
+    try:
+        subnetwork["gatewayAddress"] = str(ipaddress.ip_network(subnetwork.get("ipCidrRange", ""))[1])
+    except (ValueError, IndexError):
+        subnetwork.pop("gatewayAddress", None)
+
+
+@service.completes("addresses/{}")
+def complete_address(_: Objects, name: str, address: Json) -> None:
+    allocate = names.ip_address if address.get("addressType") == "INTERNAL" else names.public_ip_address
+    fill(address, {"address": allocate(name), "status": "RESERVED"})
+
+
+@service.completes("forwardingRules/{}")
+def complete_forwarding_rule(_: Objects, name: str, rule: Json) -> None:
+    is_internal = rule.get("loadBalancingScheme", "").startswith("INTERNAL")
+    fill(rule, {"IPAddress": names.ip_address(name) if is_internal else names.public_ip_address(name)})
+
+
+@service.completes("vpnGateways/{}")
+def complete_vpn_gateway(_: Objects, name: str, gateway: Json) -> None:
+    interfaces = [{"id": index, "ipAddress": names.public_ip_address(f"{name}/{index}")} for index in (0, 1)]
+    fill(gateway, {"vpnInterfaces": interfaces})
+
+
+@service.completes("vpnTunnels/{}")
+def complete_vpn_tunnel(_: Objects, name: str, tunnel: Json) -> None:
+    fill(tunnel, {"status": "ESTABLISHED", "sharedSecretHash": names.tag(name)})
+
+
+@service.completes("securityPolicies/{}")
+def complete_security_policy(_: Objects, name: str, policy: Json) -> None:
+    everyone = {"versionedExpr": "SRC_IPS_V1", "config": {"srcIpRanges": ["*"]}}
+    rule = {"priority": _LAST_PRIORITY, "action": "allow", "description": "default rule", "match": everyone}
+    fill(policy, {"rules": [rule]})
+
+
+@service.on("(firewallPolicies|organizationSecurityPolicies).insert")
+def create_organization_policy(call: Call) -> Json:
+    """These are named by a number of the server's choice."""
+    fields = call.body | {"parent": call.query.get("parentId"), "name": None}
+    identifier = names.last(standard.new_name(call, fields))
+    return standard.create(call, identifier, fields | {"name": identifier, "id": identifier})
+
+
+@service.on("getRouterStatus")
+def get_router_status(call: Call) -> Json:
+    return {"result": {"network": call.objects.get(call.subject).get("network")}}

@@ -1,0 +1,62 @@
+"""Cloud DNS. A record set is named by its DNS name and its type, and usually written through a change."""
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+_NAME_SERVERS = [f"ns-cloud-a{number}.googledomains.com." for number in range(1, 5)]
+
+
+@service.invents("managedZones/{}")
+def invent_zone(_: Objects, name: str) -> Json:
+    return {"dnsName": "example.com.", "visibility": "public"}
+
+
+@service.completes("(managedZones|policies|responsePolicies)/{}")
+def complete_id(_: Objects, name: str, fields: Json) -> None:
+    fill(fields, {"id": names.number(name, 18)})
+
+
+@service.completes("managedZones/{}")
+def complete_zone(_: Objects, name: str, zone: Json) -> None:
+    fill(zone, {"nameServers": _NAME_SERVERS, "creationTime": names.CREATED})
+
+
+@service.on("responsePolicies.create|responsePolicyRules.create")
+def create_named(call: Call) -> Json:
+    return standard.create(call, call.body.get("responsePolicyName") or call.body["ruleName"])
+
+
+def _record_name(zone: str, record: Json) -> str:
+    return f"{zone}/rrsets/{names.escape(record['name'])}/{record['type']}"
+
+
+@service.on("changes.create")
+def apply_change(call: Call) -> Json:
+    zone = names.parent(call.name)
+    for record in call.body.get("deletions", []):
+        call.objects.remove(_record_name(zone, record))
+    for record in call.body.get("additions", []):
+        call.objects.save(_record_name(zone, record), record)
+    identifier = names.last(standard.new_name(call, call.body))
+    return standard.create(call, identifier, {"id": identifier, "status": "done"})
+
+
+@service.on("resourceRecordSets.create")
+def create_record(call: Call) -> Json:
+    name = _record_name(names.parent(call.name), call.body)
+    return call.answer(name, call.objects.save(name, call.body))
+
+
+@service.on("resourceRecordSets.list")
+def list_records(call: Call) -> Json:
+    wanted = {field: call.query[field] for field in ("name", "type") if field in call.query}
+    records = [record for record in call.objects.all_in(f"{call.name}/-") if wanted.items() <= record.items()]
+    if not records and len(wanted) == 2:
+        call.lacking[_record_name(names.parent(call.name), wanted)] = wanted | {"rrdatas": ["192.0.2.1"]}
+    return call.answer_list(records)

@@ -1,0 +1,14 @@
+"""Short-lived credentials. Impersonation gives the caller its own token back, the only one that works here."""
+
+from tfmatrix.cloud import names
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.on("generateAccessToken|generateIdToken")
+def generate_token(call: Call) -> Json:
+    token = call.request.headers.get("authorization", "").removeprefix("Bearer ")
+    return {"accessToken": token, "token": token, "expireTime": names.FAR_FUTURE}

@@ -1,0 +1,56 @@
+"""Cloud Logging. Sinks, exclusions and metrics go by their short names."""
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service(always_there=".+/(buckets|sinks)/_(Default|Required)")
+
+_SHARED_WRITER = "serviceAccount:cloud-logs@system.gserviceaccount.com"
+
+
+def _service_account(name: str) -> str:
+    return f"service-{names.number(name.split('/')[1])}@gcp-sa-logging.iam.gserviceaccount.com"
+
+
+@service.completes("(sinks|exclusions|metrics)/{}")
+def use_short_name(_: Objects, name: str, fields: Json) -> None:
+    fields["name"] = names.last(name)
+
+
+@service.on("sinks.(create|update|patch)")
+def save_sink(call: Call) -> Json:
+    (standard.create if call.route.action == "create" else standard.update)(call)
+    is_unique = call.query.get("uniqueWriterIdentity") == "true" or not call.name.startswith("projects/")
+    writer = f"serviceAccount:{_service_account(call.name)}" if is_unique else _SHARED_WRITER
+    patch = {"writerIdentity": call.query.get("customWriterIdentity") or writer}
+    return call.answer(call.target, call.objects.change(call.target, patch))
+
+
+@service.completes("sinks/{}")
+def complete_sink(_: Objects, name: str, sink: Json) -> None:
+    fill(sink, {"writerIdentity": _SHARED_WRITER})
+
+
+@service.completes("buckets/{}")
+def complete_bucket(_: Objects, name: str, bucket: Json) -> None:
+    fill(bucket, {"retentionDays": 30})
+
+
+@service.on("buckets.createAsync")
+def create_bucket(call: Call) -> Json:
+    return standard.create(call)
+
+
+@service.on("buckets.updateAsync")
+def update_bucket(call: Call) -> Json:
+    return standard.update(call)
+
+
+@service.completes("settings|cmekSettings")
+def complete_settings(_: Objects, name: str, settings: Json) -> None:
+    field = "loggingServiceAccountId" if name.endswith("/settings") else "serviceAccountId"
+    settings[field] = _service_account(name)

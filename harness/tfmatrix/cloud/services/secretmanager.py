@@ -1,0 +1,50 @@
+"""Secret Manager: numbered versions, whose payloads only `:access` shows."""
+
+import base64
+
+from tfmatrix.cloud import names
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+_MADE_UP_PAYLOAD = {"data": base64.b64encode(b"{}").decode()}  # modules often decode a secret as JSON
+
+
+def _by_number(objects: Objects, name: str) -> str:
+    if not name.endswith("/versions/latest"):
+        return name
+    return f"{names.parent(name)}/{len(objects.names_in(names.parent(name))) or 1}"
+
+
+service = Service(rename=_by_number)
+
+
+@service.invents("projects/{}/secrets/{}")
+def invent_secret(_: Objects, name: str) -> Json:
+    return {"replication": {"automatic": {}}}
+
+
+@service.completes("secrets/{}(/versions/{})?")
+def name_by_project_number(objects: Objects, name: str, fields: Json) -> None:
+    fields["name"] = f"projects/{objects.project_number(name)}/{name.split('/', 2)[2]}"
+
+
+@service.completes("versions/{}")
+def hide_payload(objects: Objects, name: str, version: Json) -> None:
+    if "payload" in version:
+        objects.save_note(name, "payload", version.pop("payload"))
+
+
+@service.on("addVersion")
+def add_version(call: Call) -> Json:
+    versions = f"{call.name}/versions"
+    name = f"{versions}/{len(call.objects.names_in(versions)) + 1}"
+    return call.answer(name, call.objects.save(name, {"payload": call.body.get("payload", {})}))
+
+
+@service.on("versions.access")
+def access(call: Call) -> Json:
+    version = call.objects.get(call.name)
+    payload = call.objects.note(call.name, "payload") or _MADE_UP_PAYLOAD
+    return call.answer(call.name, {"name": version["name"], "payload": payload})

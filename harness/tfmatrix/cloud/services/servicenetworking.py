@@ -1,0 +1,44 @@
+"""Service Networking: private connections, which are told apart by their network."""
+
+from tfmatrix.cloud import names
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+_PEERING = "servicenetworking-googleapis-com"
+
+
+def _name(call: Call, network: str) -> str:
+    return f"services/{names.part(call.name, 'services')}/connections/{names.number(_network(call, network))}"
+
+
+def _network(call: Call, network: str) -> str:
+    return call.objects.store.by_project_id(network)
+
+
+@service.on("connections.(create|patch)")
+def connect(call: Call) -> Json:
+    name, network = _name(call, call.body["network"]), _network(call, call.body["network"])
+    compute = call.objects.of("compute")
+    others = [p for p in compute.get_or_invent(network).get("peerings", []) if p["name"] != _PEERING]
+    producer = "projects/service-producer/global/networks/servicenetworking"
+    compute.change(
+        network, {"peerings": [*others, {"name": _PEERING, "network": producer, "state": "ACTIVE"}]}
+    )
+    fields = call.body | {"peering": _PEERING, "service": names.parent(name, 2)}
+    return call.answer(name, call.objects.save(name, fields))
+
+
+@service.on("connections.list")
+def list_connections(call: Call) -> Json:
+    name = _name(call, call.query["network"])
+    return call.answer_list([call.objects.get(name)] if call.objects.exists(name) else [])
+
+
+@service.on("connections.deleteConnection")
+def disconnect(call: Call) -> Json:
+    name = _name(call, call.body["consumerNetwork"])
+    call.objects.remove(name)
+    return call.answer(name, {})

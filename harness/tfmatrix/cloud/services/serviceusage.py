@@ -1,0 +1,38 @@
+"""Service Usage: which APIs a project has enabled. The fake serves an API whether it is enabled or not."""
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.completes("services/{}")
+def complete_service(objects: Objects, name: str, api: Json) -> None:
+    fill(api, {"state": "DISABLED", "config": {"name": names.last(name)}})
+    api["parent"] = f"projects/{objects.project_number(name)}"
+
+
+@service.on("services.batchEnable")
+def enable_all(call: Call) -> Json:
+    enabled = [
+        call.objects.change(f"{call.name}/{api}", {"state": "ENABLED"}) for api in call.body["serviceIds"]
+    ]
+    return call.answer(call.name, {"services": enabled})
+
+
+@service.on("services.list")
+def list_services(call: Call) -> Json:
+    reply = standard.list_collection(call)
+    call.lacking.clear()  # no enabled service is an answer
+    return reply
+
+
+@service.on("generateServiceIdentity")
+def generate_identity(call: Call) -> Json:
+    domain = f"gcp-sa-{names.last(call.name).partition('.')[0]}.iam.gserviceaccount.com"
+    email = f"service-{call.objects.project_number(call.name)}@{domain}"
+    return call.answer(call.name, {"email": email, "uniqueId": names.number(email, 21)})

@@ -1,0 +1,90 @@
+"""Cloud SQL."""
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import fill, lookup, merged
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+from tfmatrix.model.api import REGION
+
+service = Service()
+
+
+@service.completes("instances/{}(/databases/{})?")
+def complete_link(_: Objects, name: str, fields: Json) -> None:
+    fields["project"] = names.project_of(name)
+    fields["selfLink"] = f"https://sqladmin.googleapis.com/sql/v1beta4/{name}"
+
+
+@service.invents("instances/{}")
+def invent_instance(_: Objects, name: str) -> Json:
+    return {"databaseVersion": "POSTGRES_15", "settings": {"tier": "db-f1-micro"}}
+
+
+@service.completes("instances/{}")
+def complete_instance(objects: Objects, name: str, instance: Json) -> None:
+    instance.pop("rootPassword", None)
+    account = (
+        f"p{objects.project_number(name)}-{names.number(name, 6)}@gcp-sa-cloud-sql.iam.gserviceaccount.com"
+    )
+    defaults = {
+        "state": "RUNNABLE",
+        "region": REGION,
+        "instanceType": "READ_REPLICA_INSTANCE"
+        if instance.get("masterInstanceName")
+        else "CLOUD_SQL_INSTANCE",
+        "serviceAccountEmailAddress": account,
+        "serverCaCert": {
+            "cert": "no certificate",
+            "createTime": names.CREATED,
+            "expirationTime": names.FAR_FUTURE,
+        },
+        "settings": {"settingsVersion": "1", "activationPolicy": "ALWAYS"},
+    }
+    fill(instance, defaults)
+    instance["connectionName"] = f"{instance['project']}:{instance['region']}:{names.last(name)}"
+    instance["ipAddresses"] = []
+    if lookup(instance, "settings.ipConfiguration.ipv4Enabled") is not False:
+        instance["ipAddresses"].append({"type": "PRIMARY", "ipAddress": names.public_ip_address(name)})
+    if lookup(instance, "settings.ipConfiguration.privateNetwork"):
+        instance["ipAddresses"].append({"type": "PRIVATE", "ipAddress": names.ip_address(name)})
+
+
+@service.on("instances.update")
+def update_instance(call: Call) -> Json:
+    """Clients send the settings alone."""
+    return call.answer(call.name, call.objects.save(call.name, call.objects.get(call.name) | call.body))
+
+
+@service.on("users.(insert|update)")
+def save_user(call: Call) -> Json:
+    name = _user_name(call)
+    owner = {"instance": names.part(name, "instances"), "project": names.project_of(name), "password": None}
+    named = {"name": call.query.get("name"), "host": call.query.get("host")}
+    user = merged(call.objects.get(name) if call.objects.exists(name) else named, call.body | owner)
+    return call.answer(name, call.objects.save(name, user))
+
+
+@service.on("users.delete")
+def delete_user(call: Call) -> Json:
+    call.name = _user_name(call)
+    return standard.delete(call)
+
+
+def _user_name(call: Call) -> str:
+    user, host = (call.query.get(field) or call.body.get(field) for field in ("name", "host"))
+    return f"{call.name}/{names.escape(f'{user}@{host}' if host else str(user))}"
+
+
+@service.on("sslCerts.insert")
+def create_certificate(call: Call) -> Json:
+    name = standard.new_name(call, call.body)
+    fields = {"sha1Fingerprint": names.last(name), "instance": names.part(name, "instances")}
+    certificate = call.objects.save(name, call.body | fields | {"cert": "no certificate"})
+    client = {"certInfo": call.answer(name, certificate), "certPrivateKey": "no key"}
+    return {
+        "clientCert": client,
+        "serverCaCert": certificate,
+        "operation": {"name": "created", "status": "DONE"},
+    }

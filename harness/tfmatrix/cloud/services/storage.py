@@ -1,0 +1,75 @@
+"""Cloud Storage: buckets and their access lists. Bucket names are global, so keys read `storage/b/<name>`."""
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+from tfmatrix.cloud.services import storage_objects
+from tfmatrix.model.api import PROJECT
+
+service = Service()
+service.include(storage_objects.service)
+
+
+@service.on("buckets.insert")
+def create_bucket(call: Call) -> Json:
+    number = call.objects.store.project_number(call.query.get("project", PROJECT))
+    retention = {"mode": "Enabled"} if call.query.get("enableObjectRetention") == "true" else None
+    return standard.create(call, fields=call.body | {"projectNumber": number, "objectRetention": retention})
+
+
+@service.completes("^b/{}")
+def complete_bucket(objects: Objects, name: str, bucket: Json) -> None:
+    defaults = {"location": "US", "storageClass": "STANDARD", "projectNumber": objects.project_number(name)}
+    fill(bucket, defaults | {"metageneration": "1"})
+    link = f"https://www.googleapis.com/storage/v1/{name}"
+    bucket |= {"id": names.last(name), "selfLink": link, "location": bucket["location"].upper()}
+
+
+@service.on("buckets.lockRetentionPolicy")
+def lock_retention(call: Call) -> Json:
+    return call.answer(
+        call.subject, call.objects.change(call.subject, {"retentionPolicy": {"isLocked": True}})
+    )
+
+
+@service.invents("serviceAccount")
+def invent_service_account(objects: Objects, name: str) -> Json:
+    return {
+        "email_address": f"service-{objects.project_number(name)}@gs-project-accounts.iam.gserviceaccount.com"
+    }
+
+
+@service.on("\\w+AccessControls.insert")
+def create_access_control(call: Call) -> Json:
+    name = f"{call.name}/{names.escape(call.body['entity'])}"
+    return call.answer(name, call.objects.save(name, call.body))
+
+
+@service.completes("notificationConfigs/{}")
+def complete_notification(_: Objects, name: str, notification: Json) -> None:
+    notification |= {"id": names.last(name), "selfLink": f"https://www.googleapis.com/storage/v1/{name}"}
+
+
+@service.on("anywhereCaches.insert")
+def create_cache(call: Call) -> Json:
+    zone = call.body["zone"]
+    return standard.create(call, zone, call.body | {"anywhereCacheId": zone, "state": "running"})
+
+
+@service.on("hmacKeys.create")
+def create_hmac_key(call: Call) -> Json:
+    fields = {
+        "serviceAccountEmail": call.query["serviceAccountEmail"],
+        "projectId": names.project_of(call.name),
+    }
+    identifier = names.last(standard.new_name(call, fields))
+    key = standard.create(call, identifier, fields | {"accessId": identifier, "state": "ACTIVE"})
+    return {"metadata": key, "secret": names.tag(identifier)}
+
+
+@service.on("hmacKeys.update")
+def update_hmac_key(call: Call) -> Json:
+    return call.answer(call.name, call.objects.change(call.name, {"state": call.body["state"]}))
