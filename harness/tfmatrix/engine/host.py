@@ -18,7 +18,7 @@ from tfmatrix.model.events import Events
 from tfmatrix.model.jobs import Job, Side
 from tfmatrix.model.releases import Binary, Release
 from tfmatrix.model.results import CellResult
-from tfmatrix.model.tasks import Goal, Snapshot, Task
+from tfmatrix.model.tasks import Goal, Observation, Snapshot, Task
 from tfmatrix.model.workspace import Blobs
 from tfmatrix.releases.store import Store
 from tfmatrix.releases.supply import Supply
@@ -54,7 +54,7 @@ class Host:
         if not self._options.use_cache or job.state:
             return None
         binaries = {}
-        for release, core in _needs(job):
+        for release, core in job.needs:
             if not (binary := self._supply.known(release, core, self.runner.platform)):
                 return None
             binaries[release, core] = binary
@@ -77,7 +77,7 @@ class Host:
     def lease(self, job: Job, leases: ExitStack) -> tuple[Binaries, list[UnavailableError]]:
         """All that is missing is named, so that an allowed gap cannot hide another."""
         binaries, missing = {}, []
-        for release, core in _needs(job):
+        for release, core in job.needs:
             try:
                 lease = self._supply.lease(release, core, self.runner.platform)
                 binaries[release, core] = leases.enter_context(lease)
@@ -90,17 +90,19 @@ class Host:
             first_plan = self._decide(replace(job, baseline=None, destroy=False), binaries, blobs)
             result = unavailable(first_plan, [UnavailableError("isolation", _NO_SANDBOX)])
             return replace(result, not_rehearsed=first_plan.resources)
-        task, baseline = replace(self._task(Goal.CELL, job, job.target, binaries), destroy=job.destroy), None
-        if job.baseline and not job.baseline.workspace.unsafe:
-            start = self._task(Goal.BASELINE, job, job.baseline, binaries)
-            reply = self._baselines.reply(
-                replace(start, start=Snapshot(job.state) if job.state else None), blobs
-            )
-            baseline, blobs = reply.observation, blobs | unpack(reply.blobs)
-            task = replace(task, start=baseline.snapshot)
-        if job.baseline and task.start is None:
-            task = replace(task, destroy=False)
+        task, baseline, blobs = self.cell_task(job, binaries, blobs)
         return conclude(job, self._workers.run(task, blobs).observation, baseline, blobs)
+
+    def cell_task(self, job: Job, binaries: Binaries, blobs: Blobs) -> tuple[Task, Observation | None, Blobs]:
+        """The cell's own task, after running the baseline that it starts from."""
+        task = self._task(Goal.CELL, job, job.target, binaries)
+        if job.baseline is None or job.baseline.workspace.unsafe:
+            return replace(task, destroy=job.destroy and job.baseline is None), None, blobs
+        start = self._task(Goal.BASELINE, job, job.baseline, binaries)
+        reply = self._baselines.reply(replace(start, start=Snapshot(job.state) if job.state else None), blobs)
+        snapshot = reply.observation.snapshot
+        task = replace(task, start=snapshot, destroy=job.destroy and snapshot is not None)
+        return task, reply.observation, blobs | unpack(reply.blobs)
 
     def _task(self, goal: Goal, job: Job, side: Side, binaries: Binaries) -> Task:
         core = side.core.name
@@ -122,7 +124,3 @@ class Host:
         return key_of(
             job.header, sides, asked, list(binaries.values()), self.runner.name, self._options.relay
         )
-
-
-def _needs(job: Job) -> list[tuple[Release, str]]:
-    return list(dict.fromkeys((release, side.core.name) for side in job.sides for release in side.releases))

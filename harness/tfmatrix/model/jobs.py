@@ -18,10 +18,6 @@ class Side:
     core: Release
     providers: dict[str, Release]  # by the name that the configuration asks for
 
-    @property
-    def releases(self) -> list[Release]:
-        return list(dict.fromkeys([self.core, *self.providers.values()]))
-
 
 @dataclass(frozen=True, slots=True)
 class Job:
@@ -39,6 +35,12 @@ class Job:
     @property
     def sides(self) -> list[Side]:
         return [self.target, self.baseline] if self.baseline else [self.target]
+
+    @property
+    def needs(self) -> list[tuple[Release, str]]:
+        """Each release, with the core whose registry serves it."""
+        pairs = ((r, side.core.name) for side in self.sides for r in (side.core, *side.providers.values()))
+        return list(dict.fromkeys(pairs))
 
     @property
     def needs_apply(self) -> bool:

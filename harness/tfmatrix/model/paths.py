@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+REPRO_TASK = "task.json"  # in a `tfmatrix repro` directory
+
 
 def cache_dir() -> Path:
     chosen = os.environ.get("TFMATRIX_CACHE_DIR")

@@ -1,0 +1,39 @@
+"""A shell in the sandbox, on a `tfmatrix repro` directory, with the fake API running."""
+
+import shutil
+import signal
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+from tfmatrix.cloud.api import FakeCloud
+from tfmatrix.model.codec import decode, unpack
+from tfmatrix.model.paths import REPRO_TASK, stored_binary
+from tfmatrix.model.tasks import Request
+from tfmatrix.terraform.launcher import Mirror
+from tfmatrix.terraform.layout import Layout
+from tfmatrix.worker.execute import Executor
+
+
+def open_shell(directory: Path, store: Path, scratch: Path, cloud: FakeCloud) -> int:
+    request = decode(Request, (directory / REPRO_TASK).read_bytes())
+    task = request.task
+    # Planning once leaves the fake API as the cell saw it, with the objects that data sources needed.
+    Executor(store, scratch, cloud).execute(replace(task, may_apply=False), unpack(request.blobs))
+    layout = Layout(scratch / "t", task.tree.root)
+    shutil.copytree(directory, layout.base, symlinks=True)
+    layout.create()
+    Mirror(layout, store, task.core.name, task.providers)
+    programs = layout.base / "bin"
+    programs.mkdir()
+    for name in ("terraform", "tofu"):
+        (programs / name).symlink_to(stored_binary(store, task.core.sha256))
+    env = layout.environment() | cloud.environment
+    env |= {
+        "PATH": f"{programs}:{layout.base}:{env['PATH']}",
+        "TFMATRIX_REPRO": str(layout.base),
+        "TERM": "xterm",
+    }
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the shell
+    shell = shutil.which("bash", path=env["PATH"]) or "/bin/sh"
+    return subprocess.run([shell], cwd=layout.module, env=env, check=False).returncode
