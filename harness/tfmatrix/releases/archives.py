@@ -1,5 +1,6 @@
 """Reading archives without trusting them."""
 
+import errno
 import lzma
 import re
 import stat
@@ -16,8 +17,9 @@ from typing import IO
 from tfmatrix.model.errors import FatalError
 from tfmatrix.releases.source import Build
 
-MAX_EXECUTABLE = 2 * 2**30
+MAX_UNPACKED = 2 * 2**30
 MAX_MEMBERS = 100_000
+_BAD_NAME = (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENOENT, errno.ENAMETOOLONG, errno.EILSEQ)
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
 
 
@@ -34,9 +36,14 @@ class Member:
     open: Callable[[], IO[bytes]]
     link: str | None = None
 
-    def save(self, target: Path, check_cancelled: Callable[[], None] = lambda: None) -> None:
-        with _reading(), self.open() as content, target.open("wb") as file:
+    def chunks(self) -> Iterator[bytes]:
+        with _reading(), self.open() as content:
             while chunk := content.read(2**20):
+                yield chunk
+
+    def save(self, target: Path, check_cancelled: Callable[[], None] = lambda: None) -> None:
+        with target.open("wb") as file:
+            for chunk in self.chunks():
                 check_cancelled()
                 file.write(chunk)
 
@@ -45,17 +52,48 @@ def members(archive: Path) -> Iterator[Member]:
     """Of a zip file, a tar file or a conda package. A name that leads outside is an `ArchiveError`."""
     with _reading():
         if archive.suffix == ".conda":
-            from conda_package_streaming.package_streaming import stream_conda_component
+            from conda_package_streaming.package_streaming import stream_conda_component  # type: ignore[import-untyped]
 
             found = _tar_members(stream_conda_component(archive))
         else:
             with archive.open("rb") as file:
                 is_zip = file.read(2) == b"PK"
             found = _zip_members(archive) if is_zip else _tar_members(_stream_tar(archive))
+        size = 0
         for count, member in enumerate(found):
-            if count >= MAX_MEMBERS:
-                raise ArchiveError(f"holds more than {MAX_MEMBERS:,} files")
+            size += member.size
+            if count >= MAX_MEMBERS or size > MAX_UNPACKED:
+                raise ArchiveError(f"holds more than {MAX_MEMBERS:,} files or {MAX_UNPACKED // 2**30} GiB")
             yield member
+
+
+def unpack(archive: Path, directory: Path) -> None:
+    """Links come last, so that nothing is written through one. Those that lead outside are left out."""
+    directory.mkdir()
+    links = {}
+    try:
+        for member in members(archive):
+            target = directory / member.path
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if member.link is None:
+                member.save(target)
+            else:
+                links[target] = member.link
+        for target, link in links.items():
+            target.symlink_to(link)
+    except (OSError, ValueError) as error:
+        if isinstance(error, OSError) and error.errno not in _BAD_NAME:
+            raise
+        raise ArchiveError("holds names that clash or cannot be files") from None
+    for target in [link for link in links if not _leads_inside(link, directory)]:
+        target.unlink()
+
+
+def _leads_inside(link: Path, directory: Path) -> bool:
+    try:
+        return link.resolve(strict=True).is_relative_to(directory.resolve())
+    except (OSError, RuntimeError):
+        return False
 
 
 def is_executable_name(name: str, program: str) -> bool:
@@ -72,8 +110,6 @@ def extract_executable(
     try:
         for member in members(archive):
             wanted = member.link is None and is_executable_name(member.path.name, build.product.program)
-            if wanted and member.size > MAX_EXECUTABLE:
-                raise ArchiveError(f"holds an executable of more than {MAX_EXECUTABLE // 2**30} GiB")
             if wanted and member.size > largest:
                 member.save(target, check_cancelled)
                 largest = member.size

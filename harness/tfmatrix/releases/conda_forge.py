@@ -88,14 +88,16 @@ class CondaForge(Source):
     async def _query(self, package: str, subdir: str) -> list["RepoDataRecord"]:
         import asyncio
 
-        from rattler import Channel, Client, Gateway
+        from rattler import Channel, Client, Gateway, Subdir
         from rattler.networking import RetryMiddleware
 
         channel = Channel(CHANNEL)
         if self._gateway is None:
             self._web.probe(f"{channel.base_url.rstrip('/')}/{subdir}/repodata.json.zst")
             self._gateway = Gateway(cache_dir() / CHANNEL, client=Client([RetryMiddleware()]))
-        query = asyncio.ensure_future(self._gateway.query([channel], [subdir], [package], recursive=False))
+        query = asyncio.ensure_future(
+            self._gateway.query([channel], [Subdir(subdir)], [package], recursive=False)
+        )
         async with asyncio.timeout(INDEX_SECONDS):
             while not query.done():
                 self._web.check_cancelled()

@@ -26,8 +26,8 @@ def writing_to(directory: Path) -> Iterator[None]:
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise FatalError(
-                f"The disk that holds {directory} is full. Free some space, run `tfmatrix cache prune --all`, "
-                "or set TFMATRIX_CACHE_DIR to a folder on another disk."
+                f"The disk that holds {directory} is full. Free some space, "
+                "run `tfmatrix cache prune --all`, or set TFMATRIX_CACHE_DIR to a folder on another disk."
             ) from None
         raise FatalError(
             f"Cannot use the cache at {error.filename or directory}: {error.strerror or error}. "

@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from tfmatrix.model.files import write_atomically
@@ -36,11 +37,14 @@ class Listings:
     def at_hand(self, source: Source, product: Product) -> list[str]:
         """What `versions` gives, as far as that is known without the network."""
         path = self._path(source, product)
-        answer = self._answers.get(path) if source.remote else self.versions(source, product)
-        return [] if isinstance(answer, str) else answer or _load(path, FRESH_SECONDS) or []
+        if not source.remote:
+            with suppress(UnreachableError):
+                self.versions(source, product)
+        answer = self._answers.get(path)
+        return [] if isinstance(answer, str) else answer or load_versions(path, FRESH_SECONDS) or []
 
     def last_seen(self, source: Source, product: Product) -> list[str]:
-        return _load(self._path(source, product), float("inf")) or []
+        return load_versions(self._path(source, product), float("inf")) or []
 
     def _path(self, source: Source, product: Product) -> Path:
         return self._directory / key_for(source.name, source.identity(product))
@@ -48,7 +52,7 @@ class Listings:
     def _ask(self, source: Source, product: Product, path: Path) -> list[str]:
         if not source.remote:
             return source.versions(product)
-        if (versions := _load(path, FRESH_SECONDS)) is not None:
+        if (versions := load_versions(path, FRESH_SECONDS)) is not None:
             return versions
         if self._offline:
             raise UnreachableError("not asked, because the run is offline")
@@ -56,12 +60,16 @@ class Listings:
             versions = source.versions(product)
         except MissingError:
             versions = []
-        with writing_to(self._directory):
-            write_atomically(path, json.dumps({"time": time.time(), "versions": versions}).encode())
+        save_versions(path, versions)
         return versions
 
 
-def _load(path: Path, max_age: float) -> list[str] | None:
+def save_versions(path: Path, versions: list[str]) -> None:
+    with writing_to(path.parent):
+        write_atomically(path, json.dumps({"time": time.time(), "versions": versions}).encode())
+
+
+def load_versions(path: Path, max_age: float) -> list[str] | None:
     try:
         saved = json.loads(path.read_bytes())
         is_fresh = abs(time.time() - saved["time"]) < max_age

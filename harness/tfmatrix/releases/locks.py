@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 import threading
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -37,6 +38,27 @@ def lock(path: Path, *, shared: bool = False, cancelled: threading.Event | None 
                 return
         if cancelled.wait(_POLL_SECONDS):
             raise CancelledError
+
+
+@contextmanager
+def scratch_folder(parent: Path, locks: Path, key: str, cancelled: threading.Event) -> Iterator[Path]:
+    """An empty folder that is ours until the block ends. Waits for whoever else is working on `key`."""
+    folder = parent / key
+    with lock(locks / key, cancelled=cancelled):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def sweep(parent: Path, locks: Path) -> None:
+    """Remove the scratch folders of processes that were killed."""
+    for folder in parent.iterdir():
+        with try_lock(locks / folder.name) as abandoned:
+            if abandoned:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 class KeyedLocks:

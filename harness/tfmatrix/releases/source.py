@@ -42,6 +42,11 @@ class Product:
         return self.name in CORES
 
     @property
+    def is_private(self) -> bool:
+        """Its address names a registry of its own."""
+        return self.name.count("/") == 2
+
+    @property
     def is_well_formed(self) -> bool:
         """Names come from configurations under test, and end up in URLs and paths."""
         return bool(_PROVIDER.fullmatch(self.name))
@@ -90,7 +95,7 @@ class Source(ABC):
 
     @abstractmethod
     def fetch(self, build: Build, scratch: Path) -> Path:
-        """Leave the verified executable in `scratch`. Raises `SourceError`, or `FatalError` if it is not genuine."""
+        """Leave the executable in `scratch`. Raises `SourceError`, or `FatalError` if it is not genuine."""
 
     def identity(self, product: Product) -> str:
         """Products with the same identity get the same files from this source."""

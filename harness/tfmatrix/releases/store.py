@@ -13,7 +13,7 @@ import re
 import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,7 +23,7 @@ from tfmatrix.model.files import write_atomically
 from tfmatrix.model.paths import cache_dir, stored_binary
 from tfmatrix.model.releases import Binary, Release
 from tfmatrix.releases.disk import file_sha256, writing_to
-from tfmatrix.releases.locks import KeyedLocks, lock, try_lock
+from tfmatrix.releases.locks import KeyedLocks, lock, scratch_folder, sweep, try_lock
 
 DEFAULT_LIMIT = "10GB"
 _SHA256 = re.compile(r"[0-9a-f]{64}")
@@ -150,17 +150,9 @@ class Store:
             with writing_to(self.directory):
                 self._shrink_to(self.limit)
 
-    @contextmanager
-    def scratch(self, key: str, cancelled: threading.Event) -> Iterator[Path]:
-        """An empty folder on the store's disk. Waits for whoever else is fetching `key`."""
-        folder = self._partial / key
-        with lock(self._locks / key, cancelled=cancelled):
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
-            try:
-                yield folder
-            finally:
-                shutil.rmtree(folder, ignore_errors=True)
+    def scratch(self, key: str, cancelled: threading.Event) -> AbstractContextManager[Path]:
+        """A folder on the store's own disk, so that `add` is one rename."""
+        return scratch_folder(self._partial, self._locks, key, cancelled)
 
     def add(self, executable: Path, holds: ExitStack) -> str:
         """Move a file in from a scratch folder, held until `holds` closes. Returns its hash."""
@@ -193,10 +185,7 @@ class Store:
     def _shrink_to(self, limit: int | None, incoming: int = 0) -> set[str]:
         evicted = set()
         with lock(self._locks / "tidying"):
-            for leftover in self._partial.iterdir():
-                with try_lock(self._locks / leftover.name) as abandoned:
-                    if abandoned:
-                        shutil.rmtree(leftover, ignore_errors=True)
+            sweep(self._partial, self._locks)
             contents = self._contents()
             excess = 0 if limit is None else incoming + sum(size for _, _, size in contents) - limit
             for _, sha256, size in contents:

@@ -14,6 +14,11 @@ def redact(text: str) -> str:
     return _URL.sub(r"\g<scheme>\g<rest>", text)
 
 
+def label(url: str) -> str:
+    """How results and messages name a base URL."""
+    return redact(url).partition("://")[2]
+
+
 def host_of(url: str) -> str:
     """The host, with its port unless that is the usual one."""
     return urlsplit(url).netloc.rpartition("@")[2].lower().removesuffix(":443")
@@ -38,6 +43,14 @@ def is_secure(url: str) -> bool:
 
 def token_variable(host: str) -> str:
     return _TOKEN_PREFIX + host.replace("-", "__").replace(".", "_")
+
+
+def token_within(base: str, url: str) -> str | None:
+    """The token of `base`, for a link that stays on its origin."""
+    try:
+        return token_for(host_of(base)) if same_origin(base, url) else None
+    except ValueError:
+        return None
 
 
 def token_for(host: str) -> str | None:

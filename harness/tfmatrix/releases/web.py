@@ -5,8 +5,8 @@ import json
 import socket
 import threading
 import weakref
-from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -37,11 +37,13 @@ class Reply:
     headers: Mapping[str, str]
     content: bytes = b""
 
-    def json(self) -> Any:
+    @contextmanager
+    def json(self) -> Iterator[Any]:
+        """Pick the fields inside the block: a missing or mistyped one is the source's failure."""
         try:
-            return json.loads(self.content)
-        except (ValueError, RecursionError):
-            raise UnreachableError(f"{redact(self.url)} did not answer with JSON") from None
+            yield json.loads(self.content)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise UnreachableError(f"{redact(self.url)} did not answer with the expected JSON") from None
 
 
 class _PassingFaultError(Exception):
@@ -106,7 +108,9 @@ class Web:
             current = url
             try:
                 for _ in range(MAX_REDIRECTS):
-                    offered = token if same_origin(url, current) and is_secure(current) else None
+                    if not is_secure(current):
+                        raise UnreachableError(f"{redact(current)} is not an HTTPS URL")
+                    offered = token if same_origin(url, current) else None
                     with closing(self._send(method, current, offered)) as response:
                         if not response.has_redirect_location:
                             _check_status(response, current)
