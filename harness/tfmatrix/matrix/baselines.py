@@ -1,0 +1,126 @@
+"""`upgrade_from`, spelled out for one cell."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tfmatrix.matrix.fixtures import Upgrade
+from tfmatrix.matrix.lockfile import LOCK_FILE, locked_versions
+from tfmatrix.matrix.selectors import PREVIOUS, Resolver, Selector, is_exact
+from tfmatrix.model.cells import Baseline, Cell, Configuration
+from tfmatrix.model.releases import GOOGLE, GOOGLE_BETA, GOOGLE_BUILDS, Release
+from tfmatrix.model.versions import version_key
+
+
+class _NoPrevious(Exception):
+    """Holds the release that is the lowest on its axis."""
+
+
+def starting_configuration(upgrade: Upgrade, target: Configuration) -> Configuration:
+    return replace(target, path=upgrade.path or target.path, ref=upgrade.ref, vars=target.vars | upgrade.vars)
+
+
+class Baselines:
+    """Gives the cells of one variant on one core their baselines."""
+
+    def __init__(
+        self, upgrade: Upgrade, target: Configuration, resolver: Resolver, axes: Mapping[str, Sequence[str]]
+    ) -> None:
+        """`axes` holds the ascending versions of each core and column, before any filter."""
+        self._upgrade = upgrade
+        self._configuration = starting_configuration(upgrade, target)
+        self._resolver = resolver
+        self._axes = axes
+        self._key = _key(upgrade)
+        self._locked: dict[str, str] = {}
+        if upgrade.state:
+            self._locked = locked_versions(Path(upgrade.state).parent)
+            self._locked |= locked_versions(Path(self._configuration.path))
+
+    def attach(self, cell: Cell, used: frozenset[str]) -> Cell:
+        """`used` are the providers that the cell or its baseline needs."""
+        try:
+            core = self._core(cell.core)
+            pins = self._pins(cell, core, used)
+        except _NoPrevious as lowest:
+            return replace(cell, notes=(f"First plan only: nothing on the axis comes before {lowest}.",))
+        baseline = Baseline(self._configuration, core, pins, self._upgrade.state, key=self._key)
+        if label := _label(baseline, cell):
+            return replace(cell, baseline=replace(baseline, label=label))
+        return replace(cell, notes=("First plan only: the cell is the same as its baseline.",))
+
+    def _core(self, target: Release) -> Release:
+        cores = self._upgrade.cores
+        if not cores:
+            return target
+        name = target.name if target.name in cores else next(iter(cores))
+        if cores[name].text == PREVIOUS:
+            return Release(target.name, self._previous(target))
+        return Release(name, self._resolver.versions(name, [cores[name]])[0])
+
+    def _pins(self, cell: Cell, core: Release, used: frozenset[str]) -> dict[str, str]:
+        names = set(cell.pins) | used
+        starts: dict[str, str] = {}
+        for name in sorted(names):
+            selector = self._upgrade.providers.get(name)
+            if name == GOOGLE_BETA:
+                selector = selector or self._upgrade.providers.get(GOOGLE)
+            if selector and (version := self._start(name, selector, cell, core)):
+                starts[name] = version
+        if self._upgrade.state:
+            # Off the axis every provider moves from its locked release to the newest.
+            for name in sorted((set(cell.pins) or used) - set(starts)):
+                if version := self._locked_version(name, starts):
+                    starts[name] = version
+                elif name in cell.pins or name in GOOGLE_BUILDS:
+                    raise self._upgrade.place.error(
+                        f"a state file does not say which release of {name} wrote it, and no {LOCK_FILE} "
+                        "beside the module or the state does. Set `upgrade_from` or use --from-google."
+                    )
+        return cell.pins | starts
+
+    def _start(self, name: str, selector: Selector, cell: Cell, core: Release) -> str | None:
+        if selector.text != PREVIOUS:
+            return self._resolver.versions(name, [selector], core.name)[0]
+        return self._previous(cell.provider) if cell.provider and name in cell.pins else None
+
+    def _locked_version(self, name: str, starts: dict[str, str]) -> str | None:
+        known = self._locked | starts
+        alike = [name, *GOOGLE_BUILDS] if name in GOOGLE_BUILDS else [name]
+        return next((known[candidate] for candidate in alike if candidate in known), None)
+
+    def _previous(self, release: Release) -> str:
+        limit = version_key(release.version)
+        for version in reversed(self._axes.get(release.name, ())):
+            if is_exact(version) and version_key(version) < limit:
+                return version
+        raise _NoPrevious(release)
+
+
+def _label(baseline: Baseline, cell: Cell) -> str:
+    """What differs from the cell; empty if nothing does."""
+    start, target, target_pins = baseline.configuration, cell.configuration, cell.pins
+    moved = {name: version for name, version in baseline.pins.items() if target_pins.get(name) != version}
+    if GOOGLE in moved and moved[GOOGLE] == moved.get(GOOGLE_BETA):
+        del moved[GOOGLE]
+    parts = [
+        baseline.state and f"state {Path(baseline.state).name}",
+        start.ref and f"ref {start.ref}",
+        start.path != target.path and f"folder {Path(start.path).name}",
+        baseline.core != cell.core and str(baseline.core),
+        *(f"{name} {version}" for name, version in moved.items()),
+        # Compared as text, since Python takes 1 and true for equal.
+        repr(start.vars) != repr(target.vars) and "other variables",
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def _key(upgrade: Upgrade) -> str:
+    parts = {name: selector.text for name, selector in (upgrade.cores | upgrade.providers).items()}
+    parts |= {
+        "vars": "+".join(sorted(upgrade.vars)),
+        "path": Path(upgrade.path or "").name,
+        "ref": upgrade.ref or "",
+        "state": Path(upgrade.state or "").name,
+    }
+    return ",".join(f"{name}={value}" for name, value in sorted(parts.items()) if value)

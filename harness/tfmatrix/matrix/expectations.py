@@ -1,0 +1,81 @@
+"""`expect` rules: which cells they select, and whether a result is what they ask for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from tfmatrix.matrix.document import Place
+from tfmatrix.matrix.selectors import is_exact
+from tfmatrix.model.addresses import address_matches, glob_matches
+from tfmatrix.model.cells import Cell
+from tfmatrix.model.releases import GOOGLE, GOOGLE_BETA, Release, provider_name
+from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, Verdict
+from tfmatrix.model.versions import Constraint
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    verdicts: tuple[Verdict, ...] = (Verdict.OK,)
+    variants: tuple[str, ...] = ()  # globs, like `addresses` and `names`
+    cores: dict[str, str] = field(default_factory=dict)  # constraints by name, like `providers`
+    providers: dict[str, str] = field(default_factory=dict)
+    addresses: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    place: Place = field(default=Place("expect"), compare=False)
+
+    def selects(self, cell: Cell, *, unresolved: bool = False) -> bool:
+        """`unresolved` is the answer for a version that no source could resolve."""
+        return (
+            (not self.variants or any(glob_matches(glob, cell.variant) for glob in self.variants))
+            and _allows(self.cores, cell.core, unresolved)
+            and _allows(self.providers, cell.provider, unresolved)
+        )
+
+    def fits(self, finding: Finding) -> bool:
+        address, name = finding.address or "", finding.name or ""
+        return (
+            finding.kind in self.verdicts
+            and (not self.addresses or any(address_matches(glob, address) for glob in self.addresses))
+            and (not self.names or any(glob_matches(glob, name) for glob in self.names))
+        )
+
+
+def _allows(constraints: dict[str, str], release: Release | None, unresolved: bool) -> bool:
+    if not constraints or release is None:
+        return not constraints
+    name = GOOGLE if release.name == GOOGLE_BETA and GOOGLE_BETA not in constraints else release.name
+    if name not in constraints:
+        return False
+    return (
+        Constraint.parse(constraints[name]).allows(release.version)
+        if is_exact(release.version)
+        else unresolved
+    )
+
+
+def judge(result: CellResult, rule: Rule | None, allow_unavailable: Sequence[str]) -> CellResult:
+    rule = rule or Rule()
+    findings = tuple(
+        replace(finding, excused=not result.declared and finding.stage in FIRST_STAGES)
+        if finding.kind not in UNDECIDED
+        else finding
+        for finding in result.findings
+    )
+    allowed = [provider_name(name) for name in allow_unavailable]
+    return replace(
+        result,
+        findings=findings,
+        expectation=rule.verdicts,
+        expected=_is_expected(result.verdict, findings, rule),
+        allowed_unavailable=bool(result.missing)
+        and all(any(glob_matches(glob, provider_name(name)) for glob in allowed) for name in result.missing),
+    )
+
+
+def _is_expected(verdict: Verdict, findings: Sequence[Finding], rule: Rule) -> bool:
+    if verdict is Verdict.SKIPPED:
+        return True
+    if not all(finding.excused or finding.kind in UNDECIDED or rule.fits(finding) for finding in findings):
+        return False
+    # An undecided or excused cell stopped early, so it cannot show that an expected finding has gone.
+    stopped_early = verdict in UNDECIDED or any(f.excused and f.kind is verdict for f in findings)
+    return stopped_early or verdict in rule.verdicts

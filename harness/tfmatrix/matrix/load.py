@@ -1,0 +1,183 @@
+"""matrix.yaml and its folders' fixture.yaml files, read into a `Matrix`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tfmatrix.matrix import folders, schema
+from tfmatrix.matrix.document import Place
+from tfmatrix.matrix.expectations import Rule
+from tfmatrix.matrix.fixtures import Axes, Fixture, Matrix, Upgrade, Variant
+from tfmatrix.matrix.hints import nearest
+from tfmatrix.matrix.selectors import Selector
+from tfmatrix.matrix.validation import keys_of, read_spec
+from tfmatrix.model.api import ApiSeed
+from tfmatrix.model.cells import DEFAULT_TIMEOUT, Assertions, Configuration
+from tfmatrix.model.releases import CORES, GOOGLE_BUILDS, provider_name
+
+
+@dataclass(frozen=True, slots=True)
+class _Layers:
+    """The places that can set a key. The first that does wins."""
+
+    layers: Sequence[tuple[schema.Spec, Place]]
+
+    def setting(self, *keys: str) -> tuple[Any, Place]:
+        return next((layer for layer in self.layers if layer[0].model_fields_set & set(keys)), self.layers[0])
+
+    def get(self, key: str) -> tuple[Any, Place]:
+        spec, place = self.setting(key)
+        return getattr(spec, key), place.at(key)
+
+    def value(self, key: str) -> Any:
+        return self.get(key)[0]
+
+
+def load_matrix(path: Path) -> Matrix:
+    spec, top = read_spec(path, schema.MatrixSpec)
+    fixtures: dict[str, Fixture] = {}
+    for fixture in _fixtures(spec, top):
+        if other := fixtures.get(fixture.name):
+            raise fixture.place.error(
+                f"two fixtures are named `{fixture.name}`; the other comes from {other.place}. "
+                "Give one of them another `name`."
+            )
+        fixtures[fixture.name] = fixture
+    return Matrix(tuple(fixtures.values()), tuple(spec.allow_unavailable or ()))
+
+
+def _fixtures(matrix: schema.MatrixSpec, top: Place) -> Iterator[Fixture]:
+    for index, item in enumerate(matrix.fixtures):
+        entry = schema.EntrySpec(path=item) if isinstance(item, str) else item
+        place = top.at("fixtures", index)
+        for folder in folders.find_folders(entry.path, place.at("path")):
+            layers: list[tuple[schema.Spec, Place]] = [(entry, place)]
+            root = folder
+            if file := folders.fixture_file(folder):
+                own, own_place = read_spec(file, schema.FixtureSpec)
+                layers.append((own, own_place))
+                if own.path:
+                    root = folders.module_folder(own.path, own_place.at("path"))
+            folders.require_configuration(root, place.at("path"))
+            yield _fixture(folder.name, root, _Layers([*layers, (matrix, top)]), place)
+
+
+def _fixture(default_name: str, root: Path, layers: _Layers, place: Place) -> Fixture:
+    name = layers.value("name") or default_name
+    spec, cores_place = layers.setting(*CORES)
+    cores = {core: _axis(axis, cores_place.at(core)) for core in CORES if (axis := getattr(spec, core))}
+    if not cores:
+        raise cores_place.error(f"`{name}` has no core to run on. Add one, such as `terraform: [latest]`.")
+    providers = _providers(*layers.get("providers"))
+    rules, rules_place = layers.get("expect")
+    api = layers.value("api") or schema.ApiSpec()
+    return Fixture(
+        name=name,
+        place=place,
+        cores=cores,
+        providers=providers,
+        variants=_variants(root, layers, providers),
+        rules=tuple(_rule(rule, rules_place.at(index), providers) for index, rule in enumerate(rules or ())),
+        api=ApiSeed(api.objects or {}, api.fields or {}),
+        timeout=layers.value("timeout") or DEFAULT_TIMEOUT,
+        description=" ".join((layers.value("description") or "").split()),
+    )
+
+
+def _axis(items: Sequence[str | schema.RangeSpec], place: Place) -> tuple[Selector, ...]:
+    return tuple(
+        Selector(item, place.at(index))
+        if isinstance(item, str)
+        else Selector(item.range, place.at(index), item.each)
+        for index, item in enumerate(items)
+    )
+
+
+def _providers(written: dict[str, Any] | None, place: Place) -> Axes:
+    axes: Axes = {}
+    for source, items in (written or {}).items():
+        name = provider_name(source)
+        if name in CORES:
+            raise place.at(source).error(f"`{name}` is a core. Move it out of `providers`.")
+        axes[name] = axes.get(name, ()) + _axis(items, place.at(source))
+    return axes
+
+
+def _variants(root: Path, layers: _Layers, providers: Axes) -> tuple[Variant, ...]:
+    files, files_place = layers.get("var_files")
+    configuration = Configuration(
+        path=str(root),
+        vars=layers.value("vars") or {},
+        var_files=tuple(
+            str(folders.existing_file(file, files_place.at(index))) for index, file in enumerate(files or ())
+        ),
+        invent_vars=bool(layers.value("invent_vars")),
+        redirect_to_self=bool(layers.value("redirect_to_self")),
+    )
+    base = _variant(Variant(configuration), layers, providers)
+    specs, place = layers.get("variants")
+    variants = []
+    for name, written in (specs or {}).items():
+        spec = written or schema.VariantSpec()
+        own = _Layers([(spec, place.at(name)), *layers.layers])
+        variant = _variant(replace(base, name=name), own, providers)
+        variants.append(replace(variant, skip=base.skip or variant.skip))
+    return tuple(variants) or (base,)
+
+
+def _variant(base: Variant, layers: _Layers, providers: Axes) -> Variant:
+    """Variables and assertions add to those of `base`; the other keys replace its."""
+    asserted = layers.value("assertions") or schema.AssertSpec()
+    upgrade, upgrade_place = layers.get("upgrade_from")
+    return Variant(
+        configuration=replace(
+            base.configuration, vars=base.configuration.vars | (layers.value("vars") or {})
+        ),
+        name=base.name,
+        assertions=Assertions(
+            present=tuple(dict.fromkeys([*base.assertions.present, *(asserted.present or ())])),
+            absent=tuple(dict.fromkeys([*base.assertions.absent, *(asserted.absent or ())])),
+        ),
+        upgrade=_upgrade(upgrade, upgrade_place, providers) if upgrade else None,
+        destroy=bool(layers.value("destroy")),
+        skip=layers.value("skip"),
+    )
+
+
+def _upgrade(spec: schema.UpgradeSpec, place: Place, providers: Axes) -> Upgrade:
+    return Upgrade(
+        place=place,
+        cores={core: Selector(text, place.at(core)) for core in CORES if (text := getattr(spec, core))},
+        providers={
+            name: Selector(text, text_place)
+            for name, text, text_place in _provider_keys(spec, place, providers)
+        },
+        vars=spec.vars or {},
+        path=str(folders.module_folder(spec.path, place.at("path"))) if spec.path else None,
+        ref=spec.ref,
+        state=str(folders.existing_file(spec.state, place.at("state"))) if spec.state else None,
+    )
+
+
+def _rule(spec: schema.RuleSpec, place: Place, providers: Axes) -> Rule:
+    return Rule(
+        verdicts=tuple(spec.verdict),
+        variants=tuple(spec.variant or ()),
+        cores={core: text for core in CORES if (text := getattr(spec, core))},
+        providers={name: text for name, text, _ in _provider_keys(spec, place, providers)},
+        addresses=tuple(spec.address or ()),
+        names=tuple(spec.name or ()),
+        place=place,
+    )
+
+
+def _provider_keys(spec: schema.Spec, place: Place, axes: Axes) -> Iterator[tuple[str, str, Place]]:
+    """A key that the model does not know is a provider if it is on the axis, and else a mistake."""
+    known = [*GOOGLE_BUILDS, *axes]
+    for key, text in (spec.model_extra or {}).items():
+        if provider_name(key) not in known:
+            close = nearest(key, [*known, *keys_of(type(spec))])
+            fix = f"Did you mean `{close}`?" if close else "If it is a provider, list it under `providers`."
+            raise place.at(key).error(f"unknown key `{key}`. {fix}")
+        yield provider_name(key), text, place.at(key)

@@ -1,0 +1,22 @@
+"""The provider versions in a `.terraform.lock.hcl`."""
+
+import re
+from pathlib import Path
+
+from tfmatrix.matrix.selectors import is_exact
+from tfmatrix.model.files import read_text
+from tfmatrix.model.releases import provider_name
+
+LOCK_FILE = ".terraform.lock.hcl"
+_MAX_BYTES = 2**20
+# Terraform writes this file itself, always in one layout, so it needs no HCL parser.
+_ENTRY = re.compile(
+    r'^[ \t]*provider[ \t]+"([^"\n]+)"\s*\{[^{}]*?^[ \t]*version\s*=\s*"([^"\n]+)"', re.MULTILINE
+)
+
+
+def locked_versions(folder: Path) -> dict[str, str]:
+    """Empty if the folder has no lock file."""
+    path = folder / LOCK_FILE
+    entries = _ENTRY.findall(read_text(path, _MAX_BYTES)) if path.is_file() else []
+    return {provider_name(address): version for address, version in entries if is_exact(version)}

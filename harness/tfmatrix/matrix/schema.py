@@ -1,0 +1,255 @@
+"""The shape of matrix.yaml and fixture.yaml. The JSON Schemas for editors come from these models."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    GetJsonSchemaHandler,
+    Tag,
+    WithJsonSchema,
+    model_validator,
+)
+from pydantic_core import CoreSchema, core_schema
+
+from tfmatrix.matrix.document import Unquoted
+from tfmatrix.matrix.selectors import PREVIOUS, Step, normalise
+from tfmatrix.model.results import Verdict
+from tfmatrix.model.versions import Constraint
+
+MAX_TIMEOUT = 86_400
+MAX_NAME = 200
+
+
+class _OneOrMany:
+    """Marks a list that may be written as its only item."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(
+            lambda value: value if isinstance(value, list) else [value], handler(source)
+        )
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
+        many = handler(schema)
+        return {"anyOf": [many["items"], many]}
+
+
+def _typed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    return value.typed() if isinstance(value, Unquoted) else value
+
+
+def _text(text: str) -> str:
+    if not text.strip() or "\0" in text:
+        raise ValueError("this is empty, or not text. Give it a value or remove it.")
+    return text.strip()
+
+
+def _name(text: str) -> str:
+    if len(text) > MAX_NAME or re.search(r"[\x00-\x1f\x7f]", text):
+        raise ValueError(f"a name is one line of at most {MAX_NAME} characters. Shorten it.")
+    return text
+
+
+def _variant_name(text: str) -> str:
+    if "/" in text:
+        raise ValueError("a variant's name cannot hold `/`. Use `-`.")
+    return text
+
+
+def _provider(text: str) -> str:
+    if not re.fullmatch(r"(?:(?:[\w.:-]+/)?[\w-]+/)?[\w-]+", text, re.ASCII):
+        raise ValueError(f"`{text}` is not a provider. Write its source, such as integrations/github.")
+    return text
+
+
+def _constraint(text: str) -> str:
+    try:
+        Constraint.parse(text)
+    except ValueError:
+        raise ValueError(f'`{text}` is not a constraint. Write one such as ">= 5.0, < 7".') from None
+    return text
+
+
+def _start(text: str) -> str:
+    return PREVIOUS if text.lower() == PREVIOUS else normalise(text)
+
+
+def _skip(value: Any) -> Any:
+    switch = str(value).lower() if isinstance(value, Unquoted) else None
+    if switch in ("false", "no", "off"):
+        return None
+    return "no reason given" if switch in ("true", "yes", "on") else value
+
+
+def _form(value: Any) -> str:
+    return "<mapping>" if isinstance(value, dict) else "<text>"
+
+
+_ONE_OR_MANY = _OneOrMany()
+Text = Annotated[str, AfterValidator(_text), WithJsonSchema({"type": ["string", "number", "boolean"]})]
+Texts = Annotated[list[Text], _ONE_OR_MANY]
+Name = Annotated[Text, AfterValidator(_name)]
+VariantName = Annotated[Name, AfterValidator(_variant_name)]
+ProviderName = Annotated[str, AfterValidator(_provider)]
+ConstraintText = Annotated[Text, AfterValidator(_constraint)]
+Start = Annotated[Text, AfterValidator(_start)]
+Values = Annotated[dict[str, Any], BeforeValidator(_typed)]
+Switch = Annotated[bool, WithJsonSchema({"enum": [True, False, "true", "false", "yes", "no", "on", "off"]})]
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
+
+
+class RangeSpec(Spec):
+    range: ConstraintText
+    """A constraint in Terraform's syntax."""
+    each: Step
+    """Take the newest release of each major or minor version in the range, or every patch."""
+
+
+Axis = Annotated[
+    list[
+        Annotated[
+            Annotated[Text, AfterValidator(normalise), Tag("<text>")]
+            | Annotated[RangeSpec, Tag("<mapping>")],
+            Discriminator(_form),
+        ]
+    ],
+    _ONE_OR_MANY,
+]
+
+
+class AssertSpec(Spec):
+    present: Texts | None = None
+    """Address globs that must each match a planned resource."""
+    absent: Texts | None = None
+    """Address globs that must match no planned resource."""
+
+
+class UpgradeSpec(Spec):
+    """Where the upgrade starts. Any other key is a provider, with a version or `previous`."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Start] = Field(init=False)
+
+    terraform: Start | None = None
+    opentofu: Start | None = None
+    vars: Values | None = None
+    """Laid over the cell's variables."""
+    path: Text | None = None
+    """Another folder, which holds the earlier configuration."""
+    ref: Text | None = None
+    """A git tag, branch or commit of the same module."""
+    state: Text | None = None
+    """A state file to plan against, without refresh."""
+
+    @model_validator(mode="after")
+    def _names_a_start(self) -> Self:
+        if not self.model_extra and all(getattr(self, key) is None for key in self.model_fields_set):
+            raise ValueError("this names no starting point. Add one, such as {google: previous}.")
+        return self
+
+
+class RuleSpec(Spec):
+    """What some cells should give. Any other key is a provider, with a constraint."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, ConstraintText] = Field(init=False)
+
+    verdict: Annotated[list[Verdict], Field(min_length=1), _ONE_OR_MANY]
+    variant: Texts | None = None
+    terraform: ConstraintText | None = None
+    opentofu: ConstraintText | None = None
+    address: Texts | None = None
+    """Every finding's resource must match one of these globs."""
+    name: Texts | None = None
+    """Every finding's block, argument or attribute path must match one of these globs."""
+
+
+class ApiSpec(Spec):
+    objects: dict[str, Values] | None = None
+    """Objects that exist in the fake API from the start, by `<service>/<resource name>`."""
+    fields: dict[str, Values] | None = None
+    """Fields that the fake API adds to the objects that match each glob."""
+
+
+class VariantSpec(Spec):
+    vars: Values | None = None
+    """Values for the root module's variables."""
+    assertions: AssertSpec | None = Field(default=None, alias="assert")
+    upgrade_from: UpgradeSpec | None = None
+    destroy: Switch | None = None
+    """Also rehearse a destroy."""
+    skip: Annotated[Text | None, BeforeValidator(_skip)] = None
+    """Why this does not run. It stays in the report."""
+
+
+class AxesSpec(Spec):
+    terraform: Axis | None = None
+    """Terraform releases: 1.9.8, 1.9 for the newest 1.9.x, latest, or a range."""
+    opentofu: Axis | None = None
+    """OpenTofu releases."""
+    providers: dict[ProviderName, Annotated[Axis, Field(min_length=1)]] | None = None
+    """Releases by provider. Each adds one column."""
+
+
+class FixtureSpec(VariantSpec, AxesSpec):
+    """A configuration to test."""
+
+    path: Text | None = None
+    """The root module's folder, relative to this file."""
+    name: Name | None = None
+    """The default is the folder's name."""
+    description: Text | None = None
+    """One line for the report."""
+    var_files: Texts | None = None
+    """Variable files, relative to this file. `vars` win over them."""
+    variants: dict[VariantName, VariantSpec | None] | None = None
+    expect: Annotated[list[RuleSpec], _ONE_OR_MANY] | None = None
+    """The first rule that matches a cell applies. The default is ok."""
+    api: ApiSpec | None = None
+    timeout: Annotated[int, Field(ge=1, le=MAX_TIMEOUT)] | None = None
+    """Seconds for each cell."""
+    invent_vars: Switch | None = None
+    """Make up values for required variables. A plan without resources is then inconclusive."""
+    redirect_to_self: Switch | None = None
+    """Point registry calls to this repository at the working tree."""
+
+
+class EntrySpec(FixtureSpec):
+    path: Text
+    """A folder or a glob, relative to this file."""
+
+
+class MatrixSpec(AxesSpec):
+    """Which configurations tfmatrix tests, on which releases."""
+
+    allow_unavailable: Texts | None = None
+    """Downloads whose absence is shown, but is no reason to fail."""
+    fixtures: Annotated[
+        list[
+            Annotated[
+                Annotated[Text, Tag("<text>")] | Annotated[EntrySpec, Tag("<mapping>")], Discriminator(_form)
+            ]
+        ],
+        Field(min_length=1),
+        _ONE_OR_MANY,
+    ]
+
+
+def json_schemas() -> dict[str, dict[str, Any]]:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return {
+        "matrix": dialect | MatrixSpec.model_json_schema() | {"title": "matrix.yaml"},
+        "fixture": dialect | FixtureSpec.model_json_schema() | {"title": "fixture.yaml"},
+    }
