@@ -1,5 +1,7 @@
 """Results written the way that a test wants to read them."""
 
+from dataclasses import replace
+
 from tfmatrix.model.releases import Release
 from tfmatrix.model.results import (
     UNDECIDED,
@@ -7,11 +9,13 @@ from tfmatrix.model.results import (
     BaselineRecord,
     CellResult,
     Finding,
+    Notice,
     Results,
     SourceLine,
     Stage,
     Verdict,
 )
+from tfmatrix.report.compare import compare
 from tfmatrix.report.overview import Overview
 from tfmatrix.report.storage import normalized
 
@@ -61,3 +65,33 @@ def results(*cells, **fields):
 
 def overview(*cells, **fields):
     return Overview(results(*cells, **fields))
+
+
+def saturated(text):
+    """Results, with a comparison, in which every string that a user or a provider controls is `text`."""
+    found = finding(
+        "replace",
+        text,
+        address=text,
+        file=text,
+        summary=text,
+        detail=text,
+        notes=(text,),
+        source=(SourceLine(12, text),),
+        changes=(AttributeChange(text, text, text),),
+    )
+    names = {"fixture": text, "variant": text}
+    broken = cell(
+        "6.1.0",
+        "replace",
+        **names,
+        findings=(found, finding("assertion", summary=text)),
+        warnings=(Notice(Stage.PLAN, text, text, text, text, 1),),
+        baseline=BaselineRecord(Release("terraform", "1.9.8"), Release("google", "6.0.0"), text, text),
+        complete=False,
+        directory=text,
+        **dict.fromkeys(["incomplete", "unanswered", "not_rehearsed", "resources", "notes"], (text,)),
+    )
+    rest = [cell(**names), cell(fixture=text), cell(verdict="skipped", fixture=text + "2", notes=(text,))]
+    current = results(broken, *rest, descriptions={text: text}, incomplete=(text,), stale=(text,))
+    return replace(current, comparison=compare(results(*rest, cell(fixture=text + "3")), current))

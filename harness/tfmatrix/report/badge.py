@@ -1,8 +1,10 @@
 """`badge.svg`: the releases on which every fixture works."""
 
+from dataclasses import replace
 from html import escape
 from itertools import groupby
 
+from tfmatrix.model.releases import GOOGLE, Release
 from tfmatrix.model.results import CellResult, Verdict
 from tfmatrix.report.groups import grouped
 from tfmatrix.report.outcome import Status, has_run, has_verdict, is_incomplete
@@ -14,15 +16,21 @@ GREEN, AMBER, RED, GREY = "#1a7f37", "#9a6700", "#cf222e", "#6e7781"
 
 
 def render_badge(overview: Overview) -> str:
-    cells = [cell for cell in overview.results.cells if has_run(cell) and not cell.substituted]
-    axes = by_name(cell.provider for cell in cells) or by_name(cell.core for cell in cells)
-    if not axes:
+    # A substituted cell ran the GA build, so that is what it speaks for.
+    cells = [
+        replace(cell, provider=Release(GOOGLE, cell.provider.version))
+        if cell.substituted and cell.provider
+        else cell
+        for cell in overview.results.cells
+        if cell.verdict is not Verdict.SKIPPED
+    ]
+    ran = [cell for cell in cells if has_run(cell)]
+    if not ran:
         return _svg("tfmatrix", "not tested", GREY)
-    name, versions = next(iter(axes.items()))
+    name = next(iter(by_name(cell.provider for cell in ran) or by_name(cell.core for cell in ran)))
     columns = grouped(cells, lambda cell: cell.provider or cell.core)
-    working = {
-        release.version for release, column in columns.items() if release.name == name and _works(column)
-    }
+    versions = by_name(columns)[name]
+    working = {version for version in versions if _works(columns[Release(name, version)])}
     runs = [[*run] for works, run in groupby(versions, working.__contains__) if works]
     if not runs:
         is_known = any(has_verdict(cell) and cell.verdict is not Verdict.OK for cell in cells)
@@ -37,7 +45,7 @@ def render_badge(overview: Overview) -> str:
 
 
 def _works(column: list[CellResult]) -> bool:
-    """Every fixture and variant that ran on this release is ok with at least one core."""
+    """Every fixture and variant that lists this release is ok with at least one core."""
     subjects = grouped(column, lambda cell: (cell.fixture, cell.variant)).values()
     return all(any(c.verdict is Verdict.OK and not is_incomplete(c) for c in cells) for cells in subjects)
 

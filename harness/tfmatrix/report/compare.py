@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tfmatrix.model.releases import Release
 from tfmatrix.model.results import (
+    UNDECIDED,
     CellResult,
     Change,
     ChangeKind,
@@ -32,22 +33,25 @@ def compare(baseline: Results, current: Results) -> Comparison:
     history = _History(baseline)
     tested = [cell for cell in current.cells if cell.verdict is not Verdict.SKIPPED]
     present = {cell.id for cell in tested}
+    is_shard = current.shard is not None and current.shard.count > 1
+    is_whole = not is_shard and not current.incomplete
     changes = []
-    followed = set()
+    accounted = set(present)
     for cell in tested:
         before = history.counterpart(cell)
         if before is None:
             changes.append(Change(ChangeKind.UNCOMPARED, cell.id, None))
             continue
-        followed.add(before.id)
         # A new release that works mends nothing while the one before it is still in the matrix.
-        stands_in = before.id == cell.id or before.id not in present
+        stands_in = before.id == cell.id or (is_whole and before.id not in present)
+        if stands_in:
+            accounted.add(before.id)
         if kind := _change(before, cell, stands_in):
-            repeated = stands_in and history.reported.get(before.id) is kind
+            told, findings = history.reported.get(before.id, (None, ()))
+            repeated = stands_in and told is kind and _signatures(cell) <= set(findings)
             changes.append(Change(kind, cell.id, before, repeated))
-    if current.shard is None or current.shard.count == 1:
-        kind = ChangeKind.MISSING if current.incomplete else ChangeKind.DROPPED
-        accounted = present if current.incomplete else present | followed
+    if not is_shard:
+        kind = ChangeKind.DROPPED if is_whole else ChangeKind.MISSING
         changes += [
             Change(kind, old.id, old) for old in history.standings.values() if old.id not in accounted
         ]
@@ -55,19 +59,21 @@ def compare(baseline: Results, current: Results) -> Comparison:
     return Comparison(tuple(changes), tuple(sorted(new, key=release_order)))
 
 
+def _signatures(cell: CellResult) -> set[str]:
+    return set(map(signature, blamed(cell)))
+
+
 def _change(before: Standing, cell: CellResult, stands_in: bool) -> ChangeKind | None:
     unexpected = status(cell) is Status.UNEXPECTED
-    if unexpected and cell.verdict is not Verdict.OK:
-        found = set(map(signature, blamed(cell)))
-        if before.expected or before.verdict is Verdict.OK or not found <= set(before.findings):
-            return ChangeKind.REGRESSED
+    was_failing = not before.expected and before.verdict is not Verdict.OK
+    is_old_failure = was_failing and _signatures(cell) <= set(before.findings)
+    if unexpected and cell.verdict is not Verdict.OK and not is_old_failure:
+        return ChangeKind.REGRESSED
     if is_incomplete(cell):
         return ChangeKind.UNDECIDED if before.complete or (before.regressed and stands_in) else None
-    had_finding = bool(before.findings) and before.verdict is not Verdict.OK
-    mended = (had_finding and cell.verdict is Verdict.OK) or (
-        had_finding and not before.expected and not unexpected
-    )
-    return ChangeKind.FIXED if stands_in and (before.regressed or mended) else None
+    is_cured = cell.verdict is Verdict.OK and before.verdict not in {*UNDECIDED, Verdict.OK}
+    is_settled = was_failing and not unexpected
+    return ChangeKind.FIXED if stands_in and (before.regressed or is_cured or is_settled) else None
 
 
 def _releases(cells: Iterable[CellResult | Standing]) -> set[Release]:
@@ -86,7 +92,7 @@ def _standing(cell: CellResult) -> Standing:
         verdict=cell.verdict,
         expected=status(cell) is not Status.UNEXPECTED,
         complete=not is_incomplete(cell),
-        findings=tuple(sorted(set(map(signature, blamed(cell))))),
+        findings=tuple(sorted(_signatures(cell))),
     )
 
 
@@ -107,7 +113,7 @@ class _History:
 
     def __init__(self, results: Results) -> None:
         self.standings = {c.id: _standing(c) for c in results.cells if c.verdict is not Verdict.SKIPPED}
-        self.reported: dict[str, ChangeKind] = {}
+        self.reported: dict[str, tuple[ChangeKind, tuple[str, ...]]] = {}  # with the findings then
         for change in results.comparison.changes if results.comparison else ():
             if change.before and change.kind in _REMEMBERED:
                 self._remember(change, change.before)
@@ -129,7 +135,7 @@ class _History:
             # An unresolved `latest` is no release to compare with, so the last real one keeps its place.
             self.standings.pop(change.cell, None)
             self.standings.setdefault(kept.id, kept)
-        self.reported[kept.id] = change.kind
+        self.reported[kept.id] = change.kind, cell.findings if cell else ()
 
     def counterpart(self, cell: CellResult) -> Standing | None:
         """The same cell, or for a new release the one before it."""

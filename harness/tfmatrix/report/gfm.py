@@ -7,12 +7,14 @@ from collections.abc import Iterable, Sequence
 from tfmatrix.report.text import Code, Phrase, one_line, printable
 
 # An underscore inside a word means nothing to Markdown, and Terraform names are full of them.
-_ACTIVE = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=:|\w+:)|^[-+=]|(?<=^\d)[.)](?= )")
+_ACTIVE = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=:|\w+:)|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 
 
 def text(value: str) -> str:
     escaped = _ACTIVE.sub(r"\\\g<0>", one_line(value))
-    return html.escape(escaped, quote=False)
+    inert = html.escape(_LIST_NUMBER.sub(r"\1\\\2", escaped), quote=False)
+    return re.sub(r"^ (?= {3})", "&#32;", inert)  # four spaces would start a code block
 
 
 def code(value: str) -> str:

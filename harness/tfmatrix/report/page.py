@@ -40,7 +40,7 @@ class Tile:
 
 @dataclass(frozen=True, slots=True)
 class Strips:
-    """One provider's releases in one variant, with a strip of tiles for each core, or for cores that agree."""
+    """One provider's releases in one variant: a strip of tiles for each core, or cores that agree."""
 
     title: str
     by_core: dict[str, list[Tile]]

@@ -12,12 +12,13 @@ from tfmatrix.report.text import Code, Phrase, count, join_phrases, listed, shor
 
 MAX_CLAUSES = 3
 MAX_VARIANTS = 4
+MAX_NAME = 300
 
 
 def claim(finding: Finding) -> Phrase:
     """A finding as the start of a sentence."""
-    name, address = finding.name, finding.address
-    subject = Code(name or address or "")
+    name, address = (shorten(part or "", MAX_NAME) for part in (finding.name, finding.address))
+    subject = Code(name or address)
     summary = shorten(finding.summary.rstrip("."), 120)
     match finding.kind:
         case Verdict.UNSUPPORTED if subject:

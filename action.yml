@@ -1,0 +1,60 @@
+name: tfmatrix
+description: Test a Terraform module across Terraform, OpenTofu and Google provider versions, with no cloud account
+branding:
+  icon: grid
+  color: purple
+
+inputs:
+  path:
+    description: A module's folder, for `tfmatrix check`, or a matrix file, for `tfmatrix run`
+    default: .
+  options:
+    description: More options for that command, quoted as for a shell
+    default: ""
+
+outputs:
+  report:
+    description: The folder that holds results.json, compatibility.md, index.html, junit.xml and badge.svg
+    value: ${{ steps.run.outputs.report }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    - name: Install tfmatrix
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/tfmatrix-venv"
+        "$RUNNER_TEMP/tfmatrix-venv/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+
+    - id: restore
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/tfmatrix-cache/store
+        key: tfmatrix-${{ runner.arch }}-${{ github.job }}-
+
+    - id: run
+      name: Run tfmatrix
+      shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_OPTIONS: ${{ inputs.options }}
+        TFMATRIX_CACHE_DIR: ${{ runner.temp }}/tfmatrix-cache
+      run: |
+        "$RUNNER_TEMP/tfmatrix-venv/bin/python" -I "$GITHUB_ACTION_PATH/automation/action.py"
+
+    # The key names the binaries, so the store is saved only when they have changed.
+    - if: >-
+        !cancelled() && steps.run.outputs.store &&
+        !endsWith(steps.restore.outputs.cache-matched-key, steps.run.outputs.store)
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/tfmatrix-cache/store
+        key: tfmatrix-${{ runner.arch }}-${{ github.job }}-${{ steps.run.outputs.store }}
