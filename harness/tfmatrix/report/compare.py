@@ -81,6 +81,10 @@ def _releases(cells: Iterable[CellResult | Standing]) -> set[Release]:
     return {release for release in found if is_resolved(release.version)}
 
 
+def _is_resolved(cell: CellResult | Standing) -> bool:
+    return all(is_resolved(release.version) for release in (cell.core, cell.provider) if release)
+
+
 def _standing(cell: CellResult) -> Standing:
     return Standing(
         cell.id,
@@ -127,9 +131,8 @@ class _History:
     def _remember(self, change: Change, before: Standing) -> None:
         kept = replace(before, regressed=is_open_regression(change))
         cell = self.standings.get(change.cell)
-        if cell and all(is_resolved(release.version) for release in (cell.core, cell.provider) if release):
-            upgrade = cell.upgrade or before.upgrade
-            kept = replace(kept, id=cell.id, core=cell.core, provider=cell.provider, upgrade=upgrade)
+        if cell and _is_resolved(cell):
+            kept = replace(kept, id=cell.id, core=cell.core, provider=cell.provider, upgrade=cell.upgrade)
             self.standings[cell.id] = kept
         else:
             # An unresolved `latest` is no release to compare with, so the last real one keeps its place.
@@ -139,16 +142,13 @@ class _History:
 
     def counterpart(self, cell: CellResult) -> Standing | None:
         """The same cell, or for a new release the one before it."""
-        # A cell that did not run may not have recorded its baseline.
-        same = self.standings.get(cell.id)
-        if same:
-            unknown = (is_incomplete(cell) and not cell.baseline) or (not same.complete and not same.upgrade)
-            return same if unknown or _alike(same, cell) else None
+        if same := self.standings.get(cell.id):
+            return same if _alike(same, cell) else None
+        wanted = release_order(cell.provider)
         for core, column in reversed(self._lineages.get(_lineage(cell), {}).items()):
             if release_order(core) <= release_order(cell.core):
-                end = bisect_right(
-                    column, release_order(cell.provider), key=lambda s: release_order(s.provider)
-                )
-                if end and (_alike(column[end - 1], cell) or (is_incomplete(cell) and not cell.baseline)):
+                end = bisect_right(column, wanted, key=lambda standing: release_order(standing.provider))
+                # An unresolved `latest` has no `previous`, and so no baseline to be alike in.
+                if end and (_alike(column[end - 1], cell) or not _is_resolved(cell)):
                     return column[end - 1]
         return None
