@@ -41,7 +41,8 @@ class _Reading:
         self._read_first_stages()
         failed_early = self._has_error()
         if self._job.baseline and (not failed_early or self._observed.step(Stage.UPGRADE)):
-            self._read_upgrade(SourceMap(self._job.baseline.workspace, self._blobs))
+            start = self._job.baseline
+            self._read_upgrade(SourceMap(start.workspace, self._blobs, start.folder))
         if self._job.destroy:
             self._read_destroy()
         ran = {step.stage for step in self._steps}
@@ -126,6 +127,9 @@ class _Reading:
         known = {(finding.address, finding.summary) for finding in self._findings}
         for finding in self._errors.findings(upgrade):
             if (finding.address, finding.summary) not in known:
+                if finding.file is None:  # a resource that only the starting configuration has
+                    place = start.place_of(start.block_for(finding.address))
+                    finding = replace(finding, file=place.file, line=place.line, source=place.source)
                 self._findings.append(replace(finding, notes=(*finding.notes, note)))
         if not upgrade.succeeded:
             return

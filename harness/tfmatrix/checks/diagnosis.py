@@ -14,6 +14,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 _PLUGIN_FAILURE = _any_of(
     r"^Plugin (did not respond|error)",
     r"^Request cancelled",
+    r"^The \S+ plugin crashed!",
     r"^(Could not|Failed to) load (plugin|provider schema)",
     r"^Failed to (install|query available|instantiate|read) provider",
     r"^(Missing required|Incompatible) provider",
@@ -104,7 +105,8 @@ _NAMES = [
     )
 ]
 _SUBJECT = re.compile(
-    r"To work with (\S+?)(?: \(orphan\))? its original|The current state of (\S+) was created"
+    r"(?:To work with|The current state of|When applying changes to|When expanding the plan for) "
+    r'((?:[\w.-]|\[(?:\d+|"[^"]*")\])+)'
 )
 
 
@@ -155,4 +157,4 @@ def name_in(diagnostic: Diagnostic) -> str | None:
 
 def address_in(diagnostic: Diagnostic) -> str | None:
     match = _SUBJECT.search(diagnostic.text)
-    return diagnostic.address or (match[1] or match[2] if match else None)
+    return diagnostic.address or (match[1] if match else None)

@@ -23,8 +23,9 @@ class Place:
 
 
 class SourceMap:
-    def __init__(self, workspace: Workspace, blobs: Blobs) -> None:
+    def __init__(self, workspace: Workspace, blobs: Blobs, folder: str = ".") -> None:
         self.workspace = workspace
+        self._folder = folder
         self._blobs = blobs
         self._by_address: dict[str, list[Block]] = defaultdict(list)
         for block in workspace.blocks:
@@ -50,6 +51,8 @@ class SourceMap:
             return Place()
         origin = self.workspace.origins.get(file)
         shown = origin.file if origin else posixpath.relpath(file, self.workspace.tree.root)
+        if "//" not in shown:  # which marks a fetched module
+            shown = posixpath.normpath(posixpath.join(self._folder, shown))
         if line is None:
             return Place(shown)
         users_line = origin.lines[min(line, len(origin.lines)) - 1] if origin and origin.lines else line

@@ -91,14 +91,15 @@ class UpgradeReader:
             never_made = {_type(noise.address) for noise in self.control if noise.action is Action.CREATE}
             if _type(change.address) in never_made and not self.baseline.block_for(change.address):
                 return "It may be a moved resource that the baseline could not create."
-        if self.from_state and attribute and attribute.path in change.from_defaults:
-            return "Its new value holds tfmatrix's dummy project or region. Set them in the configuration."
         block = self.target.block_for(change.address)
         causes = {Cause.DISARMED, Cause.DATA} if self.from_state else {Cause.DISARMED}
         # Whether a resource exists at all rests on its `count` or `for_each`.
         paths = [attribute.path] if attribute else ["count", "for_each"]
-        influence = self.target.influence_on(block, paths, causes) if block else None
-        return because_of(influence) if influence else None
+        if block and (influence := self.target.influence_on(block, paths, causes)):
+            return because_of(influence)
+        if self.from_state and attribute and attribute.path in change.from_defaults:
+            return "Its new value holds tfmatrix's dummy project or region. Set them in the configuration."
+        return None
 
 
 def _type(address: str) -> str:

@@ -119,7 +119,7 @@ class Host:
         )
 
     def _key(self, job: Job, binaries: Binaries) -> str:
-        sides = [(side.fingerprint, side.core, side.providers) for side in job.sides]
+        sides = [(side.fingerprint, side.core, side.providers, side.folder) for side in job.sides]
         asked = (job.assertions, job.destroy, job.must_plan_resources, job.api, job.timeout, job.substituted)
         return key_of(
             job.header, sides, asked, list(binaries.values()), self.runner.name, self._options.relay

@@ -1,5 +1,6 @@
 """Cells into jobs: prepare each configuration once, and choose a release for every provider."""
 
+import os
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cache
@@ -74,7 +75,8 @@ class Planner:
         if start and before:
             alike = {n: v for n, v in versions.items() if _allowed(before.requirements, [n], v)}
             earlier = self._versions(names_before, alike | start.pins, before.requirements, start.core.name)
-            baseline = self._side(before, start.core, builds, earlier)
+            folder = Path(os.path.relpath(start.configuration.path, cell.configuration.path)).as_posix()
+            baseline = replace(self._side(before, start.core, builds, earlier), folder=folder)
         chosen = versions | {cell.core.name: cell.core.version}
         header = replace(
             header,

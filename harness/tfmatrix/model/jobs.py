@@ -17,6 +17,7 @@ class Side:
     fingerprint: str  # a digest of `workspace`
     core: Release
     providers: dict[str, Release]  # by the name that the configuration asks for
+    folder: str = "."  # its root module, seen from the cell's
 
 
 @dataclass(frozen=True, slots=True)

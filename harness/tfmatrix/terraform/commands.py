@@ -40,7 +40,8 @@ class Terraform:
 
     def init(self, stage: Stage = Stage.INIT) -> Step:
         ran = self._run(["init", "-input=false", "-no-color"])
-        return self._step(stage, ran, self._text_diagnostics(ran))
+        # Its warnings are about tfmatrix's mirror, or validate repeats them.
+        return self._step(stage, ran, [found for found in self._text_diagnostics(ran) if found.is_error])
 
     def validate(self) -> Step:
         ran = self._run(["validate", "-json", "-no-color"])

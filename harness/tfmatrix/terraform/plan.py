@@ -14,6 +14,7 @@ from tfmatrix.model.tasks import Action, Change
 UNKNOWN = "(known after apply)"
 _VALUE_LIMIT = 400
 _RESOURCE_HEADER = re.compile(r"  # (.+?) must be replaced")
+_CHANGED_SECRET = re.compile(r" +[-+~] \w+ += \(sensitive value\)")
 _MEMBER = re.compile(r'( +)(?:[-+~]|-/\+|\+/-)? *"?([\w-]+)"? *(=|\{)')
 
 
@@ -166,7 +167,9 @@ class _Display:
 
 
 def _forcing_paths(text: str) -> dict[str, list[list[str | int]]]:
-    paths: dict[str, list[list[str | int]]] = {}
+    """Terraform 0.13 leaves its mark off a sensitive value, so those count where nothing is marked."""
+    marked: dict[str, list[list[str | int]]] = {}
+    sensitive: dict[str, list[list[str | int]]] = {}
     address = None
     opened: list[tuple[int, list[str | int]]] = []  # the column of each enclosing name, and its steps
     for line in text.splitlines():
@@ -178,7 +181,9 @@ def _forcing_paths(text: str) -> dict[str, list[list[str | int]]]:
             if member:
                 opened = [entry for entry in opened if entry[0] < member.start(2)]
                 opened.append((member.start(2), [member[2], 0] if member[3] == "{" else [member[2]]))
-            if line.endswith("# forces replacement") and opened:
-                path = [step for _, steps in opened for step in steps]
-                paths.setdefault(address, []).append(path[:-1] if path[-1] == 0 else path)
-    return paths
+            path = [step for _, steps in opened for step in steps]
+            if path and line.endswith("# forces replacement"):
+                marked.setdefault(address, []).append(path[:-1] if path[-1] == 0 else path)
+            elif path and _CHANGED_SECRET.fullmatch(line):
+                sensitive.setdefault(address, []).append(path)
+    return sensitive | marked

@@ -1,0 +1,121 @@
+"""Time one matrix through a plain shell loop, tftest and tfmatrix. Linux only.
+
+All three get the same binaries, fake API and number of cells at once. The peers do the least that
+answers the question: they run no control, and no first plan for an upgrade.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import asdict
+from itertools import product
+from pathlib import Path
+
+from tabulate import tabulate
+
+from benchmarks.peers import PEERS, PeerCell
+from tfmatrix.engine.capacity import cores
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+CORES = ["1.9.8", "1.15.5"]
+RELEASES = ["4.17.0", "4.46.0", "4.47.0", "4.84.0", "5.42.0", "6.4.0", "6.5.0", "7.33.0"]
+FIRST_PLANS = {"gke-backup-agent": {}, "gke-filestore-autopilot": {"autopilot": True}, "control-network": {}}
+UPGRADES = {
+    "secret-version": ("6.48.0", ["6.49.0", "6.49.1", "7.33.0"]),
+    "control-network": ("4.84.0", ["5.42.0", "6.5.0", "7.33.0"]),
+}
+
+
+def choose_cells() -> dict[str, list[PeerCell]]:
+    def source(fixture: str) -> str:
+        return (FIXTURES / fixture / "main.tf").read_text()
+
+    first = product(FIRST_PLANS.items(), CORES, RELEASES)
+    return {
+        "first plans": [
+            PeerCell(name, source(name), inputs, *versions) for (name, inputs), *versions in first
+        ],
+        "upgrades": [
+            PeerCell(name, source(name), {}, core, target, start)
+            for name, (start, targets) in UPGRADES.items()
+            for core, target in product(CORES, targets)
+        ],
+    }
+
+
+def write_matrix(folder: Path, cells: list[PeerCell]) -> Path:
+    entries = {}
+    for cell in cells:
+        (folder / cell.fixture).mkdir(parents=True, exist_ok=True)
+        (folder / cell.fixture / "main.tf").write_text(cell.source)
+        entry = {"path": cell.fixture, "vars": cell.vars, "providers": {"google": []}}
+        entry |= {"upgrade_from": {"google": cell.start}} if cell.start else {}
+        listed = entries.setdefault(cell.fixture, entry)["providers"]["google"]
+        listed += [] if cell.google in listed else [cell.google]
+    (folder / "matrix.yaml").write_text(json.dumps({"terraform": CORES, "fixtures": [*entries.values()]}))
+    return folder / "matrix.yaml"
+
+
+def time_tfmatrix(matrix: Path, cells: list[PeerCell], jobs: int) -> tuple[float, list[str]]:
+    tfmatrix = [sys.executable, "-m", "tfmatrix"]
+    subprocess.run([*tfmatrix, "cache", "fill", matrix], check=True, capture_output=True)
+    for schema in Path(os.environ["TFMATRIX_CACHE_DIR"]).glob("store/*/schema"):
+        schema.unlink()  # so that reading each release's schema is timed too
+    began = time.monotonic()
+    options = ["--no-cache", "--runner", "local", "--jobs", str(jobs)]
+    subprocess.run([*tfmatrix, "run", matrix, *options], check=False, capture_output=True)
+    seconds = time.monotonic() - began
+    results = json.loads((matrix.parent / "reports" / "results.json").read_text())["cells"]
+    verdicts = {(r["fixture"], r["core"]["version"], r["provider"]["version"]): r["verdict"] for r in results}
+    return seconds, [verdicts[cell.fixture, cell.terraform, cell.google] for cell in cells]
+
+
+def time_peer(name: str, cells: list[PeerCell], jobs: int) -> tuple[float, list[str]]:
+    """In a network namespace of its own, since the peers apply too."""
+    command = [
+        "unshare",
+        "--map-root-user",
+        "--net",
+        sys.executable,
+        "-m",
+        "benchmarks.peers",
+        name,
+        str(jobs),
+    ]
+    order = json.dumps([asdict(cell) for cell in cells])
+    answer = subprocess.run(command, input=order, stdout=subprocess.PIPE, text=True, check=True).stdout
+    seconds, verdicts = json.loads(answer)
+    return seconds, verdicts
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--jobs", type=int, default=2 * cores(), help="cells at once, for all three")
+    jobs = parser.parse_args().jobs
+    rows, disagreements = [], 0
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TFMATRIX_CACHE_DIR"] = f"{scratch}/cache"
+        for kind, cells in choose_cells().items():
+            seconds, verdicts = time_tfmatrix(write_matrix(Path(scratch, kind), cells), cells, jobs)
+            peers = {name: time_peer(name, cells, jobs) for name in PEERS}
+            for name, (_, theirs) in peers.items():
+                for cell, ours, other in zip(cells, verdicts, theirs, strict=True):
+                    if ours != other:
+                        disagreements += 1
+                        print(
+                            f"{cell.fixture} {cell.terraform} {cell.google}: {ours}, but {name} says {other}"
+                        )
+            times = [taken for taken, _ in peers.values()]
+            rows.append([kind, len(cells), *times, seconds, min(times) / seconds])
+    headers = ["", "cells", *(f"{name} (s)" for name in PEERS), "tfmatrix (s)", "ratio to the faster peer"]
+    print(tabulate(rows, headers, floatfmt=".1f", tablefmt="github"))
+    print(f"{jobs} cells at once on {cores()} cores; {disagreements} verdicts differ.")
+    return 1 if disagreements else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
