@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError
+from tfmatrix.model.secrets import strings_in
 from tfmatrix.model.workspace import Blobs, Origin, Tree, Workspace, digest
 from tfmatrix.workspace import stand_ins, variables
 from tfmatrix.workspace.blocks import list_blocks
-from tfmatrix.workspace.credentials import find_secrets, remove_credentials, strings_in
+from tfmatrix.workspace.credentials import find_secrets, remove_credentials
 from tfmatrix.workspace.datafiles import DataFiles
 from tfmatrix.workspace.disarm import Disarmed, disarm
 from tfmatrix.workspace.filenames import is_configuration
@@ -74,7 +75,8 @@ def _read_root(configuration: Configuration, package: Package, loader: Loader) -
     folder = loader.reader.root
     if not any(map(is_configuration, package.entries(folder))):
         at = f" at {configuration.ref}" if configuration.ref else ""
-        problem = "holds no .tf or .tofu file" if package.entry(folder) else "does not exist"
+        exists = package.entry(folder) if configuration.ref else (package.top / folder).exists()
+        problem = "holds no .tf or .tofu file" if exists else "does not exist"
         raise ConfigError(f"{configuration.path}: {problem}{at}. Name the folder of a root module.")
     root = loader.read(Mount(package), folder)
     if not root.files:

@@ -5,23 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from tfmatrix.model.releases import GOOGLE_BUILDS
+from tfmatrix.model.secrets import is_secret_name, strings_in
 from tfmatrix.workspace.hcl.evaluate import constant
 from tfmatrix.workspace.hcl.syntax import Call, Expression, Mapping, Member, Template, string
 from tfmatrix.workspace.modules import Module
 
 _GOOGLE_CREDENTIALS = ("credentials", "access_token")
-_SECRET_ARGUMENTS = {
-    *_GOOGLE_CREDENTIALS,
-    "identity_token",
-    "token",
-    "password",
-    "client_key",
-    "client_secret",
-}
-_SECRET_ARGUMENTS |= {"private_key", "secret_key", "access_key", "api_key", "encryption_key"}
 _KEY_FIELDS = ("private_key", "private_key_id", "client_secret", "refresh_token")
 _PASS_THROUGH = {"base64decode", "chomp", "coalesce", "sensitive", "tostring", "trimspace", "try"}
-_SHORTEST = 4  # masking anything shorter would garble results, and hide nothing
 
 
 def remove_credentials(module: Module) -> None:
@@ -30,14 +21,6 @@ def remove_credentials(module: Module) -> None:
         if module.provider_of(definition) in GOOGLE_BUILDS:
             for file, member in definition.named(*_GOOGLE_CREDENTIALS):
                 file.editor.remove(member)
-
-
-def strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(item)
 
 
 def find_secrets(root: Module, values: dict[str, Any]) -> tuple[str, ...]:
@@ -54,11 +37,11 @@ def find_secrets(root: Module, values: dict[str, Any]) -> tuple[str, ...]:
                 for member in filter(_is_secret, block.descendants()):
                     found.update(tracer.strings(prefix, member.value))
     found.update([field for text in found for field in _key_fields(text)])
-    return tuple(sorted(text for text in found if len(text.strip()) >= _SHORTEST))
+    return tuple(sorted(filter(None, found)))
 
 
 def _is_secret(member: Member) -> bool:
-    return member.name in _SECRET_ARGUMENTS and member.value is not None
+    return is_secret_name(member.name) and member.value is not None
 
 
 def _key_fields(text: str) -> list[str]:

@@ -21,8 +21,8 @@ _GOOGLE_KEY = re.compile(rb'"type"\s*:\s*"(service_account|authorized_user|exter
 _UNKNOWN = "*"
 
 
-class _TooLargeError(Exception):
-    pass
+class _SkippedError(Exception):
+    """The file or folder is left out as a whole."""
 
 
 @dataclass(slots=True)
@@ -38,15 +38,14 @@ class DataFiles:
     def __init__(self, root: Module, modules: dict[str, Module]) -> None:
         self.contents: dict[str, bytes] = {}
         self._omitted: set[str] = set()
+        self._copied: set[str] = set()  # folders that were left out as nearby, and then named
         self._root = root
         self._modules = modules
         self._seen: set[tuple[str, bool]] = set()
         self._size = 0
 
     def add_module(self, module: Module) -> None:
-        for name in module.mount.package.entries(module.folder):
-            if not is_configuration(name):
-                self._add(module.mount, join(module.folder, name), is_named=False)
+        self._add_nearby(module.mount, module.folder)
         for _, expression in module.expressions():
             for text, is_read in _paths(expression):
                 self._add_named(module, text, is_read)
@@ -57,7 +56,17 @@ class DataFiles:
             self._add_named(self._root, text, is_read=False)
 
     def omitted(self) -> list[str]:
-        return sorted(self._omitted - self.contents.keys() - self._modules.keys())
+        return sorted(self._omitted - self._copied - self.contents.keys() - self._modules.keys())
+
+    def _add_nearby(self, mount: Mount, folder: str) -> None:
+        for name in mount.package.entries(folder):
+            path = join(folder, name)
+            if is_configuration(name) or mount.tree_path(path) in self._modules:
+                continue
+            if any(module.startswith(f"{mount.tree_path(path)}/") for module in self._modules):
+                self._add_nearby(mount, path)
+            else:
+                self._add(mount, path, is_named=False)
 
     def _add_named(self, module: Module, text: str, is_read: bool) -> None:
         if not text or len(text) > 1024 or "\n" in text:
@@ -91,10 +100,12 @@ class DataFiles:
             selection = _Selection(limits.NEARBY_FILES, limits.NEARBY_BYTES, is_named)
         try:
             self._select(mount, path, selection, ())
-        except _TooLargeError:
+        except _SkippedError:
             self._omitted.add(mount.tree_path(path))
             return
         self._omitted.update(map(mount.tree_path, selection.omitted))
+        if selection.files and path not in selection.files:
+            self._copied.add(mount.tree_path(path))
         for name, resolved in selection.files.items():
             self._copy(mount, name, mount.package.read(resolved, limits.DATA_FILE))
 
@@ -105,9 +116,21 @@ class DataFiles:
             return
         selection.files_left -= 1
         if selection.files_left < 0:
-            raise _TooLargeError
+            raise _SkippedError
+        if (
+            resolved
+            and not selection.is_named
+            and any(map(is_configuration, mount.package.entries(resolved)))
+        ):
+            raise _SkippedError  # examples, tests, or modules that are not called
         is_asked_for = selection.is_named and not above
-        if not resolved or not entry or resolved in above or self._is_left_out(mount, path, resolved) or (not is_asked_for and self._is_irrelevant(mount, path, resolved)):
+        if (
+            not resolved
+            or not entry
+            or resolved in above
+            or self._is_left_out(mount, path, resolved)
+            or (not is_asked_for and self._is_irrelevant(mount, path, resolved))
+        ):
             selection.omitted.append(path)
         elif entry.kind is Kind.FOLDER:
             for name in mount.package.entries(resolved):
@@ -116,7 +139,7 @@ class DataFiles:
             selection.files[path] = resolved
             selection.bytes_left -= entry.size
             if selection.bytes_left < 0:
-                raise _TooLargeError
+                raise _SkippedError
         else:
             selection.omitted.append(path)
 

@@ -26,7 +26,6 @@ class Disarmed:
     notes: list[str] = field(default_factory=list)
     unsafe: list[str] = field(default_factory=list)
     values: list[str] = field(default_factory=list)  # addresses that now give made-up values
-    providers: list[str] = field(default_factory=list)  # providers that lost their way to a cluster
     locals: list[str] = field(default_factory=list)  # lines for a new `locals` block
 
     def note(self, file: File, member: Member, what: str) -> None:
@@ -35,6 +34,10 @@ class Disarmed:
     def remove(self, file: File, member: Member, what: str) -> None:
         file.editor.remove(member)
         self.note(file, member, what)
+
+
+def needs_cluster(provider: str) -> bool:
+    return provider.rpartition("/")[2] in _CLUSTER_PROVIDERS
 
 
 def disarm(module: Module) -> Disarmed:
@@ -99,15 +102,13 @@ def _disarm_provider(definition: Definition, provider: str, done: Disarmed) -> N
             continue
         for member in _cluster_settings(block, provider):
             done.remove(file, member, f"{member.effective_name} is not used")
-            done.providers.append(provider)
 
 
 def _cluster_settings(block: Member, provider: str) -> Iterator[Member]:
     """Many providers embed the Kubernetes client, so `exec` goes from all of them."""
-    is_cluster = provider.rpartition("/")[2] in _CLUSTER_PROVIDERS
     for member in block.descendants():
         name = member.effective_name
-        if name == "exec" or (is_cluster and _CLUSTER_SETTINGS.fullmatch(name)):
+        if name == "exec" or (needs_cluster(provider) and _CLUSTER_SETTINGS.fullmatch(name)):
             yield member
         elif name == "kubernetes" and member.value:  # helm 3 takes an object, which may be computed
             keys = member.value.parts[::2] if isinstance(member.value, Mapping) else None

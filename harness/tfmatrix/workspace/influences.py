@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tfmatrix.model.releases import GOOGLE_BUILDS
 from tfmatrix.model.workspace import Cause, Influence
-from tfmatrix.workspace.disarm import Disarmed
+from tfmatrix.workspace.disarm import Disarmed, needs_cluster
 from tfmatrix.workspace.hcl.syntax import Expression, Mapping, Member, Step, string
 from tfmatrix.workspace.modules import Definition, Module
 
@@ -33,19 +33,19 @@ def find_influences(
     graph = _Graph(root)
     for name in invented:
         yield graph.influence(Cause.INVENTED, f"var.{name}")
-    cut_off = {provider: prefix for prefix, m in root.instances() for provider in disarmed[m].providers}
-    served = defaultdict(list)
+    without_cluster = defaultdict(list)
     for prefix, module in root.instances():
         for address in disarmed[module].values:
             yield graph.influence(Cause.DISARMED, prefix + address)
         for definition in module.of_kind("resource", "data", "ephemeral", "provider"):
             provider = module.provider_of(definition)
-            served[provider].append(prefix + definition.address)
+            if provider and needs_cluster(provider):
+                without_cluster[provider].append(prefix + definition.address)
             is_read = definition.kind in ("data", "ephemeral") and provider in GOOGLE_BUILDS
             if is_read and definition.labels[0] not in _COMPUTED_LOCALLY:
                 yield graph.influence(Cause.DATA, prefix + definition.address)
-    for provider, prefix in cut_off.items():
-        yield graph.influence(Cause.DISARMED, f"{prefix}provider.{provider}", served[provider])
+    for provider, blocks in without_cluster.items():
+        yield graph.influence(Cause.DISARMED, f"a cluster for {provider}", blocks)
 
 
 class _Graph:

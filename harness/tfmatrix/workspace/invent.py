@@ -3,21 +3,21 @@
 import itertools
 import random
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from rstr.xeger import Xeger
 
 from tfmatrix.workspace.guesses import guess_number, guess_string
-from tfmatrix.workspace.hcl import syntax
 from tfmatrix.workspace.hcl.evaluate import EvaluationError, UnknownError, constant, evaluate, python_pattern
 from tfmatrix.workspace.hcl.native import parse_expression
-from tfmatrix.workspace.hcl.syntax import Call, Expression, Literal, Mapping, Reference, string
+from tfmatrix.workspace.hcl.syntax import Call, Literal, Reference, string
 from tfmatrix.workspace.modules import Definition, Module
+from tfmatrix.workspace.shapes import Leaf, build, completed, optional_attributes, type_from_use
 
 T = TypeVar("T")
-_Leaf = tuple[str, str]  # the name of a variable or attribute, and its primitive type
-_ATTEMPTS = 500
+_ALWAYS_SET = ("project_id", "region")  # often null by default, and still needed
+_ATTEMPTS = 200
 _LONGEST = 256
 _TESTS = {"contains", "regex", "regexall", "startswith", "endswith", "strcontains", "cidrhost", "cidrnetmask"}
 _TESTS |= {"==", "!=", "<", "<=", ">", ">="}
@@ -28,13 +28,15 @@ _CHOICES = re.compile(
 
 
 def invent_values(root: Module, given: dict[str, Any]) -> dict[str, Any]:
-    """A value for each variable that has neither a default nor a given value."""
-    known = {d.labels[0]: constant(d.argument("default")) for d in root.of_kind("variable")} | given
+    """A value for each variable that needs one and has none."""
+    inventors = {variable.labels[0]: _Inventor(variable, root) for variable in root.of_kind("variable")}
+    known = {name: completed(i.type, given.get(name, constant(i.default))) for name, i in inventors.items()}
     invented = {}
-    for variable in root.of_kind("variable"):
-        name = variable.labels[0]
-        if name not in given and variable.argument("default") is None:
-            invented[name] = known[name] = _Inventor(variable, root).invent(known)
+    # Whether a default will do can depend on the required variables, so they come first.
+    for name, inventor in sorted(inventors.items(), key=lambda item: item[1].default is not None):
+        if name not in given and inventor.needs_value(known):
+            invented[name] = inventor.invent(known)
+            known[name] = completed(inventor.type, invented[name])
     return invented
 
 
@@ -42,60 +44,59 @@ class _Inventor:
     def __init__(self, variable: Definition, module: Module) -> None:
         self._name = variable.labels[0]
         self._description = string(variable.argument("description")) or ""
+        self.default = variable.argument("default")
         written = variable.argument("type")
         declared = parse_expression(text) if (text := string(written)) else written
-        self._type = declared or _type_from_use(module, self._name)
+        self.type = declared or (None if self.default else type_from_use(module, self._name))
         conditions = (validation.argument("condition") for _, validation in variable.named("validation"))
         self._conditions = [condition for condition in conditions if condition]
-        self._locals = (
-            {name: constant(value) for name, value in module.locals.items()} if self._conditions else {}
-        )
+        used = {
+            r.path[1] for c in self._conditions for r in c.references() if r.path[0] == "local" and r.path[1:]
+        }
+        values = {name: constant(value) for name, value in module.locals.items() if name in used}
+        self._locals = {name: value for name, value in values.items() if value is not None}
+
+    def needs_value(self, known: dict[str, Any]) -> bool:
+        """An empty default that the variable's own validation refuses is a way to say "required"."""
+        if self.default is None:
+            return True
+        is_null = isinstance(self.default, Literal) and self.default.value is None
+        if is_null and self._name in _ALWAYS_SET:
+            return True
+        return (is_null or constant(self.default) in ("", [], {})) and False in self._outcomes(known)
 
     def invent(self, known: dict[str, Any]) -> Any:
-        options: dict[_Leaf, list[Any]] = {}
-        self._build(self._type, self._name, lambda leaf: options.setdefault(leaf, self._options(leaf)))
-        best, fewest = {}, len(self._conditions) + 1
-        for values in itertools.islice(itertools.product(*options.values()), _ATTEMPTS):
-            chosen = dict(zip(options, values, strict=True))
-            value = self._build(self._type, self._name, chosen.__getitem__, complete=True)
-            scope = {"var": known | {self._name: value}, "local": self._locals}
-            if (failures := sum(_fails(condition, scope) for condition in self._conditions)) < fewest:
-                best, fewest = chosen, failures
+        best, fewest = None, len(self._conditions) + 1
+        for value in self._candidates():
+            outcomes = self._outcomes(known | {self._name: completed(self.type, value)})
+            if (failures := sum(not outcome for outcome in outcomes)) < fewest:
+                best, fewest = value, failures
             if not failures:
                 break
-        return self._build(self._type, self._name, best.__getitem__)
+        return best
 
-    def _build(
-        self, kind: Expression | None, name: str, pick: Callable[[_Leaf], Any], complete: bool = False
-    ) -> Any:
-        """A value of a type. A `complete` one also has the optional attributes, as Terraform adds them."""
-        match kind:
-            case Call(name="list" | "set", parts=(element,)):
-                return [self._build(element, name, pick, complete)]
-            case Call(name="map", parts=(element,)):
-                key = "roles/viewer" if re.search(r"(^|_)(iam|bindings)$", name) else "example"
-                return {key: self._build(element, "member" if "/" in key else name, pick, complete)}
-            case Call(name="tuple", parts=(elements,)):
-                return [self._build(element, name, pick, complete) for element in elements.parts]
-            case Call(name="object", parts=(Mapping() as attributes,)):
-                value = {}
-                for written, inner in attributes.entries():
-                    key = string(written) or ""
-                    if not (isinstance(inner, Call) and inner.name == "optional"):
-                        qualified = f"{name.removesuffix('s')}.{key}"
-                        value[key] = self._build(inner, qualified, pick, complete)
-                    elif complete:
-                        value[key] = constant(inner.parts[1]) if inner.parts[1:] else None
-                return value
-            case Reference(path=("list" | "set",)):
-                return [pick((name, "string"))]
-            case Reference(path=("map",)):
-                return {"example": pick((name, "string"))}
-            case Reference(path=("number" | "bool" as primitive,)):
-                return pick((name, str(primitive)))
-        return pick((name, "string"))
+    def _candidates(self) -> Iterator[Any]:
+        """Only the required attributes at first; then, as for a "one of" rule, each optional one too."""
+        for extra in (None, *optional_attributes(self.type)):
+            leaves: list[Leaf] = []
+            build(self.type, self._name, leaves.append, extra)
+            options = {leaf: self._options(leaf) for leaf in leaves}
+            for values in itertools.islice(itertools.product(*options.values()), _ATTEMPTS):
+                yield build(self.type, self._name, dict(zip(options, values, strict=True)).__getitem__, extra)
 
-    def _options(self, leaf: _Leaf) -> list[Any]:
+    def _outcomes(self, variables: dict[str, Any]) -> list[bool | None]:
+        """Of each validation: None if it is an error. One that cannot be worked out counts as passed."""
+        outcomes: list[bool | None] = []
+        for condition in self._conditions:
+            try:
+                outcomes.append(bool(evaluate(condition, {"var": variables, "local": self._locals})))
+            except EvaluationError:
+                outcomes.append(None)
+            except UnknownError:
+                outcomes.append(True)
+        return outcomes
+
+    def _options(self, leaf: Leaf) -> list[Any]:
         """The guess, then whatever the validations that mention this leaf hint at."""
         name, primitive = leaf
         attribute = name.rpartition(".")[2]
@@ -104,7 +105,7 @@ class _Inventor:
             for condition in self._conditions
             for part in condition.walk()
             if isinstance(part, Call) and part.name in _TESTS
-            if name == self._name or any(attribute in reference.path for reference in part.references())
+            if name == self._name or any(self._may_be(attribute, found) for found in part.references())
         ]
         if primitive == "bool":
             return [False, True] if tests else [False]
@@ -125,6 +126,11 @@ class _Inventor:
         options += [("example" * length)[:length] for length in numbers if 0 < length <= _LONGEST]
         return list(dict.fromkeys(options))
 
+    @staticmethod
+    def _may_be(attribute: str, reference: Reference) -> bool:
+        """A bare name is a loop's variable, which can stand for any element."""
+        return attribute in reference.path or len(reference.path) == 1
+
     def _constants(self, test: Call) -> Iterator[Any]:
         for part in test.walk():
             if isinstance(part, Literal) and not (test.name.startswith("regex") and part is test.parts[0]):
@@ -132,34 +138,6 @@ class _Inventor:
             elif isinstance(part, Reference) and part.path[0] == "local":
                 value = constant(part, {"local": self._locals})
                 yield from value if isinstance(value, list | dict) else [value]
-
-
-def _type_from_use(module: Module, name: str) -> Expression | None:
-    """A variable without a type is a string, unless the module treats it as something else."""
-    for definition in module.definitions.values():
-        if isinstance(each := definition.argument("for_each"), Reference) and each.path == ("var", name):
-            return parse_expression("map(string)")
-    for _, expression in module.expressions():
-        for part in expression.walk():
-            first = part.parts[0] if part.parts else None
-            if isinstance(first, Reference) and first.path == ("var", name):
-                function = part.name if isinstance(part, Call) else ""
-                if isinstance(part, syntax.Loop) or function in ("toset", "concat", "element", "distinct"):
-                    return parse_expression("list(string)")
-                if function in ("merge", "lookup", "keys", "values"):
-                    return parse_expression("map(string)")
-                if function in ("?", "!", "&&", "||"):
-                    return parse_expression("bool")
-    return None
-
-
-def _fails(condition: Expression, scope: dict[str, Any]) -> bool:
-    try:
-        return not evaluate(condition, scope)
-    except EvaluationError:
-        return True
-    except UnknownError:
-        return False
 
 
 class _Plainest(random.Random):

@@ -24,6 +24,7 @@ _LANGUAGE = Language(tree_sitter_hcl.language())
 _STEPS = {"get_attr", "index", "splat"}
 _WRAPPERS = {"literal_value", "collection_value", "template_expr", "operation", "for_expr"}
 _ESCAPE = re.compile(r'\\(?:[nrt"\\]|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5})')
+_INLINE_COMMENT = re.compile(rb"/\*.*?\*/", re.DOTALL)
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
 
@@ -62,12 +63,27 @@ class _Reader:
 
     def members(self, parent: Node) -> tuple[Member, ...]:
         bodies = _children(parent, "body")
-        return tuple(self.member(node) for body in bodies for node in _children(body, "attribute", "block"))
+        nodes = [node for body in bodies for node in _children(body, "attribute", "block")]
+        members = tuple(map(self.member, nodes))
+        self.check_layout(members, _children(parent, "block_start", "block_end"))
+        return members
+
+    def check_layout(self, members: tuple[Member, ...], braces: list[Node]) -> None:
+        """The grammar ignores line breaks. Terraform does not, and an edit must not hide its error."""
+        edges = [edge for member in members for edge in (member.start, member.end)]
+        edges = [braces[0].end_byte, *edges, braces[1].start_byte] if braces and members else edges[1:-1]
+        gaps = zip(edges[::2], edges[1::2], strict=True)
+        unbroken = [start for start, end in gaps if b"\n" not in self.source[start:end]]
+        is_one_line_block = braces and len(members) == 1 and members[0].value and len(unbroken) == 2
+        if unbroken and not is_one_line_block:
+            raise ParseError(unbroken[0])
 
     def member(self, node: Node) -> Member:
         name, *labels = _children(node, "identifier", "string_lit")
         if node.type == "attribute":
             [value] = self.inner(node)
+            if b"\n" in _INLINE_COMMENT.sub(b"", self.source[name.end_byte : value.start]):
+                raise ParseError(node.start_byte)
             return Member(self.text(name), node.start_byte, value.end, value)
         names = tuple(_ESCAPE.sub(_unescape, self.text(label).strip('"')) for label in labels)
         return Member(self.text(name), node.start_byte, node.end_byte, None, names, self.members(node))

@@ -1,0 +1,48 @@
+import pytest
+
+from tests.workspace.helpers import prepare
+from tfmatrix.model.errors import ConfigError
+
+MAIN = {"main.tf": 'variable "a" {}\nvariable "b" {}\nvariable "c" {}\n'}
+
+
+def test_declared_vars_come_after_the_files(tmp_path):
+    files = MAIN | {"in.json": '{"a": 1}'}
+    prepared = prepare(tmp_path, files, vars={"a": "${x}", "typo": 2}, var_files=(str(tmp_path / "in.json"),))
+
+    assert prepared.passed_values == [{"a": 1}, {"a": "${x}"}]
+    assert prepared.workspace.origins[prepared.workspace.tree.var_files[0]].file == "in.json"
+    assert "typo" in prepared.workspace.notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_as_people_save_them(tmp_path, encoding):
+    saved = 'a = "é"\r\n'.encode(encoding)
+    files = MAIN | {"terraform.tfvars": saved, "my vars é.tfvars": saved}
+    prepared = prepare(tmp_path, files, var_files=(str(tmp_path / "my vars é.tfvars"),))
+
+    assert prepared.files["terraform.tfvars"] == prepared.files[".tfmatrix/1.tfvars"] == 'a = "é"\n'
+
+
+def test_variable_files_are_rendered_and_count_as_given(tmp_path):
+    files = MAIN | {"x.auto.tfvars.j2": 'a = "{{ core.name }}"', "in.tfvars.j2": "b = {{ vars.n }}"}
+    settings = {"vars": {"n": 2}, "var_files": (str(tmp_path / "in.tfvars"),), "invent_vars": True}
+    prepared = prepare(tmp_path, files, **settings)
+
+    assert prepared.files["x.auto.tfvars"] == 'a = "terraform"'
+    assert prepared.files[".tfmatrix/1.tfvars"] == "b = 2"
+    assert prepared.workspace.notes == ("Invented values for: c.",)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("other", "", r"in\.tfvars: cannot be read"),
+        ("in.tfvars", "a = 1\nb: 2\n", r"in\.tfvars:2: a variable file needs"),
+        ("in.tfvars", 'a = 1\nvariable "b" {}\n', r"in\.tfvars:2: a variable file needs"),
+        ("in.tfvars", b'a = "\xe9"', r"in\.tfvars:1: this is not UTF-8"),
+    ],
+)
+def test_a_bad_variable_file(tmp_path, name, content, message):
+    with pytest.raises(ConfigError, match=message):
+        prepare(tmp_path, MAIN | {name: content}, var_files=(str(tmp_path / "in.tfvars"),))
