@@ -30,6 +30,7 @@ _PROVIDERS = frozenset(
     """
     archive aws azuread azurerm cloudinit consul dns external google google-beta helm http kubernetes
     local null random template time tls vault
+    alekc/kubectl cyrilgdn/postgresql integrations/github kreuzwerker/docker
     """.split()  # noqa: SIM905
 )
 
@@ -47,6 +48,7 @@ class CondaForge(Source):
         return product.name in CORES or product.name in _PROVIDERS
 
     def identity(self, product: Product) -> str:
+        """The package's name."""
         return product.name if product.is_core else product.program
 
     def versions(self, product: Product) -> list[str]:

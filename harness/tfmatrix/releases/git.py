@@ -15,7 +15,7 @@ from tfmatrix.releases.locks import KeyedLocks
 from tfmatrix.releases.source import MissingError, UnreachableError
 from tfmatrix.releases.urls import host_of, redact
 
-CONTACT_SECONDS = 15
+CONTACT_SECONDS = 10
 FETCH_SECONDS = 600
 _NETWORK_FAULT = re.compile(
     r"could not resolve|failed to connect|couldn't connect|unable to connect|unable to look up|timed out"
@@ -51,7 +51,7 @@ class Git:
             if host in self._given_up:
                 raise UnreachableError(self._given_up[host])
             try:
-                listed = self._run("ls-remote", "--", url, ref, url=url)
+                listed = self._run("ls-remote", "--", url, ref, url=url, seconds=CONTACT_SECONDS)
             except UnreachableError as error:
                 self._given_up[host] = f"{host} cannot be reached ({error})"
                 raise UnreachableError(self._given_up[host]) from None
@@ -72,14 +72,14 @@ class Git:
         inside = f"--git-dir={repository}"
         fetch = (inside, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
         try:
-            self._run(*fetch, "--depth=1", "--", url, commit, url=url, seconds=FETCH_SECONDS)
+            self._run(*fetch, "--depth=1", "--", url, commit, url=url)
         except MissingError:  # a shortened hash, or a server that hands out only whole branches
             everything = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
-            self._run(*fetch, "--", url, *everything, url=url, seconds=FETCH_SECONDS)
-        self._run(inside, "archive", "--format=tar", f"--output={archive}", commit, seconds=FETCH_SECONDS)
+            self._run(*fetch, "--", url, *everything, url=url)
+        self._run(inside, "archive", "--format=tar", f"--output={archive}", commit)
         return archive
 
-    def _run(self, *arguments: str, url: str | None = None, seconds: float = CONTACT_SECONDS) -> str:
+    def _run(self, *arguments: str, url: str | None = None, seconds: float = FETCH_SECONDS) -> str:
         environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
         environment |= {
             "GIT_TERMINAL_PROMPT": "0",

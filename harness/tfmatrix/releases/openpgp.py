@@ -13,11 +13,12 @@ from dataclasses import dataclass, replace
 
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import dsa, ec, ed25519, padding, rsa
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, padding, rsa
 from cryptography.hazmat.primitives.asymmetric.utils import Prehashed, encode_dss_signature
 from pysequoia.packet import Packet, PacketPile, Tag
 
 _ARMORED_KEY = re.compile(rb"-----BEGIN PGP PUBLIC KEY BLOCK-----.*?-----END PGP PUBLIC KEY BLOCK-----", re.S)
+_TAGS = (Tag.PublicKey, Tag.PublicSubkey, Tag.Signature)
 _VERSION = b"\x04"
 _BINARY, _TEXT, _SUBKEY_BINDING, _KEY_REVOCATION, _SUBKEY_REVOCATION = 0x00, 0x01, 0x18, 0x20, 0x28
 _RSA, _RSA_SIGN_ONLY, _DSA, _ECDSA, _EDDSA = 1, 3, 17, 19, 22
@@ -69,7 +70,7 @@ def is_signed(document: bytes, signature: bytes, keys: Iterable[PublicKey]) -> b
 
 def _packets(content: bytes) -> list[Packet]:
     try:
-        return list(PacketPile.from_bytes(content))
+        return [packet for packet in PacketPile.from_bytes(content) if packet.tag in _TAGS and packet.body]
     except RuntimeError:
         return []
 
@@ -116,7 +117,7 @@ def _verifies(
     digest = hashlib.new(algorithm.name, content + hashed + b"\x04\xff" + len(hashed).to_bytes(4)).digest()
     try:
         _check(key[5], io.BytesIO(key[6:]), fields, digest, Prehashed(algorithm))
-    except (InvalidSignature, UnsupportedAlgorithm, ValueError, KeyError, OverflowError):
+    except (InvalidSignature, UnsupportedAlgorithm, ValueError, KeyError, OverflowError, ImportError):
         return False
     return True
 
@@ -127,6 +128,8 @@ def _check(algorithm: int, key: io.BytesIO, signature: io.BytesIO, digest: bytes
         public = rsa.RSAPublicNumbers(n=_integer(key), e=_integer(key)).public_key()
         public.verify(first.to_bytes((public.key_size + 7) // 8), digest, padding.PKCS1v15(), hashed)
     elif algorithm == _DSA:
+        from cryptography.hazmat.primitives.asymmetric import dsa  # due to be removed; registries accept it
+
         group = dsa.DSAParameterNumbers(p=_integer(key), q=_integer(key), g=_integer(key))
         numbers = dsa.DSAPublicNumbers(_integer(key), group)
         numbers.public_key().verify(encode_dss_signature(first, second), digest, hashed)
