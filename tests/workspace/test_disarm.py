@@ -61,8 +61,7 @@ def test_a_program_is_replaced_by_a_value_with_the_keys_in_use(tmp_path):
         data "terraform_remote_state" "s" { backend = "gcs" }
         locals { shared = data.terraform_remote_state.s.outputs }
         output "o" {
-          value      = ["${data.external.a[0].result.zone}", '
-        'local.shared.net.subnets[1]]
+          value      = ["${data.external.a[0].result.zone}", local.shared.net.subnets[1]]
           depends_on = [data.external.a[0]]
         }
     """
