@@ -42,7 +42,7 @@ def expand(matrix: Matrix, catalog: Catalog, providers_of: ProvidersOf, override
     cells: list[Cell] = []
     rules: dict[str, Rule] = {}
     for fixture in matrix.fixtures:
-        written = _with_var_files(fixture, overrides.var_files)
+        written = with_var_files(fixture, overrides.var_files)
         chosen = _with_axes(written, overrides)
         own = _at_most(MAX_CELLS - len(cells), expander.cells(chosen, written), fixture)
         if fixture.rules:
@@ -57,7 +57,7 @@ def expand(matrix: Matrix, catalog: Catalog, providers_of: ProvidersOf, override
     return Expansion(tuple(cells), rules)
 
 
-def _with_var_files(fixture: Fixture, files: Sequence[str]) -> Fixture:
+def with_var_files(fixture: Fixture, files: Sequence[str]) -> Fixture:
     for file in files:
         if not Path(file).is_file():
             raise ConfigError(f"--var-file: {file} is not a file. Check the path.")

@@ -11,7 +11,7 @@ from tfmatrix.matrix.expectations import Rule
 from tfmatrix.matrix.fixtures import Axes, Fixture, Matrix, Upgrade, Variant
 from tfmatrix.matrix.hints import nearest
 from tfmatrix.matrix.selectors import Selector
-from tfmatrix.matrix.validation import keys_of, read_spec
+from tfmatrix.matrix.validation import keys_of, read_spec, validated
 from tfmatrix.model.api import ApiSeed
 from tfmatrix.model.cells import DEFAULT_TIMEOUT, Assertions, Configuration
 from tfmatrix.model.releases import CORES, GOOGLE_BUILDS, provider_name
@@ -35,7 +35,16 @@ class _Layers:
 
 
 def load_matrix(path: Path) -> Matrix:
-    spec, top = read_spec(path, schema.MatrixSpec)
+    return _matrix(*read_spec(path, schema.MatrixSpec))
+
+
+def matrix_from(data: dict[str, Any], path: Path) -> Matrix:
+    """What `load_matrix` would give if the file at `path` held `data`."""
+    top = Place(str(path))
+    return _matrix(validated(data, top, schema.MatrixSpec), top)
+
+
+def _matrix(spec: schema.MatrixSpec, top: Place) -> Matrix:
     fixtures: dict[str, Fixture] = {}
     for fixture in _fixtures(spec, top):
         if other := fixtures.get(fixture.name):

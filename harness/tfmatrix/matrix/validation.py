@@ -46,8 +46,12 @@ _WANTED = {
 
 def read_spec(path: Path, model: type[S]) -> tuple[S, Place]:
     data, top = read_document(path)
+    return validated({} if data is None else data, top, model), top
+
+
+def validated(data: object, top: Place, model: type[S]) -> S:
     try:
-        return model.model_validate({} if data is None else data), top
+        return model.model_validate(data)
     except ValidationError as error:
         problems = error.errors(include_url=False)
     # A misspelt key is also a missing one. Its own message says more.

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, total_ordering
 
 _VERSION = re.compile(r"v?(\d{1,9}(?:\.\d{1,9}){0,2})(?:-([0-9A-Za-z.-]+))?(?:\+[0-9A-Za-z.-]+)?", re.ASCII)
@@ -89,3 +89,12 @@ class Constraint:
     def allows(self, version: Version | str) -> bool:
         parsed = Version.parse(version) if isinstance(version, str) else version
         return all(clause.allows(parsed) for clause in self.clauses)
+
+    def for_core(self) -> "Constraint":
+        """`required_version` is read by another library than a provider's, where `~> 1` has no ceiling."""
+        return Constraint(
+            tuple(
+                replace(clause, operator=">=") if (clause.operator, clause.precision) == ("~>", 1) else clause
+                for clause in self.clauses
+            )
+        )

@@ -7,6 +7,9 @@ import hashlib
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tfmatrix.model.releases import CORES
+from tfmatrix.model.versions import Constraint
+
 Blobs = dict[str, bytes]  # SHA-256 -> content
 
 
@@ -39,6 +42,10 @@ class Requirement:
     file: str
     line: int
     in_root: bool  # declared by the root module itself
+
+    def allows(self, version: str) -> bool:
+        constraint = Constraint.parse(self.constraint)
+        return (constraint.for_core() if self.name in CORES else constraint).allows(version)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,122 @@
+"""The modules in a folder, as the fixtures of a matrix that nobody wrote."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tfmatrix.matrix.fixtures import Fixture
+from tfmatrix.matrix.folders import fixture_file, holds_configuration
+from tfmatrix.matrix.load import matrix_from
+from tfmatrix.matrix.selectors import LATEST, Resolver
+from tfmatrix.model.cells import Configuration
+from tfmatrix.model.errors import ConfigError
+from tfmatrix.model.releases import GOOGLE, OPENTOFU, TERRAFORM, Release
+from tfmatrix.model.workspace import Workspace
+
+MATRIX_FILE = "matrix.yaml"
+MAX_MODULES = 2000
+
+Prepare = Callable[[Configuration, Release, Release | None], Workspace]
+Entry = dict[str, Any]  # one item of `fixtures`
+
+_NOT_MODULES = {"test", "tests", "testdata", "fixtures", "node_modules", "vendor", "venv"}
+_NO_SETUP = {"invent_vars": True, "redirect_to_self": True}
+_ONLY_FOR_MATRICES = dict.fromkeys(["variants", "expect", "assert", "upgrade_from", "destroy", "skip"])
+
+
+@dataclass(frozen=True, slots=True)
+class Surveyor:
+    """Reads what a configuration uses and declares, before any version has been chosen."""
+
+    resolver: Resolver
+    prepare: Prepare
+
+    def workspace(self, configuration: Configuration, core: str) -> Workspace:
+        """Its requirements name the user's own files and lines."""
+        # Templates need some release to render for.
+        workspace = self.prepare(configuration, self._newest(core), self._newest(GOOGLE))
+        requirements = []
+        for requirement in workspace.requirements:
+            origin, line = workspace.origins[requirement.file], requirement.line
+            line = origin.lines[min(line, len(origin.lines)) - 1] if origin.lines else line
+            requirements.append(replace(requirement, file=origin.file, line=line))
+        return replace(workspace, requirements=tuple(requirements))
+
+    def _newest(self, name: str) -> Release:
+        return Release(name, (self.resolver.listing(name).versions or (LATEST,))[-1])
+
+
+def core_for(configuration: Configuration) -> str:
+    """Terraform, unless it would find nothing to read."""
+    suffixes = {suffix for path in Path(configuration.path).iterdir() for suffix in path.suffixes[-3:]}
+    return TERRAFORM if ".tf" in suffixes else OPENTOFU
+
+
+def single_module(directory: Path) -> Fixture:
+    """The module in this folder, with the inputs that its fixture.yaml gives, if it has one."""
+    _require_folder(directory)
+    if not holds_configuration(directory):
+        raise ConfigError(f"{directory}: holds no .tf or .tofu file. Name the folder of a module.")
+    entry = {"path": ".", "name": _own_name(directory), **_NO_SETUP, **_ONLY_FOR_MATRICES}
+    return fixtures_of([entry], directory)[0]
+
+
+def fixtures_of(entries: Sequence[Entry], directory: Path) -> tuple[Fixture, ...]:
+    return matrix_from({TERRAFORM: LATEST, "fixtures": list(entries)}, directory / MATRIX_FILE).fixtures
+
+
+def find_modules(directory: Path, *, with_var_files: bool) -> list[Entry]:
+    """The module itself, then each folder below it that holds one."""
+    _require_folder(directory)
+    entries: list[Entry] = []
+    for parent, children, _ in os.walk(directory):
+        children[:] = sorted(c for c in children if not c.startswith(".") and c not in _NOT_MODULES)
+        folder = Path(parent)
+        if holds_configuration(folder):
+            entries += _entries(folder, directory, with_var_files)
+        if len(entries) > MAX_MODULES:
+            raise ConfigError(f"{directory}: holds more than {MAX_MODULES:,} modules. Name one repository.")
+    if not entries:
+        raise ConfigError(
+            f"{directory}: no .tf or .tofu file is in or below it. Name the folder of a module."
+        )
+    return entries
+
+
+def _entries(folder: Path, top: Path, with_var_files: bool) -> list[Entry]:
+    path = folder.relative_to(top).as_posix()
+    name = _own_name(top) if folder == top else path
+    if name == _own_name(top) and folder != top:
+        name = f"./{path}"
+    entry: Entry = {"path": path, "name": name, **_NO_SETUP}
+    files = _var_files(folder) if with_var_files and not fixture_file(folder) else []
+    # Several files are usually environments, which exclude each other.
+    return [
+        entry
+        | {"name": name if len(files) == 1 else f"{name}:{file.name}"}
+        | {"var_files": [file.relative_to(top).as_posix()]}
+        for file in files
+    ] or [entry]
+
+
+def _var_files(folder: Path) -> list[Path]:
+    """Those that Terraform does not read by itself."""
+    return [
+        path
+        for path in sorted([*folder.glob("*.tfvars"), *folder.glob("*.tfvars.json")])
+        if not path.name.startswith((".", "terraform.tfvars", "backend."))
+        and ".auto.tfvars" not in path.name
+        and path.is_file()
+        and not path.is_symlink()
+    ]
+
+
+def _own_name(directory: Path) -> str:
+    return directory.resolve().name or "root"
+
+
+def _require_folder(directory: Path) -> None:
+    if not directory.is_dir():
+        raise ConfigError(f"{directory}: not a folder. Name the folder of a module.")
