@@ -7,17 +7,18 @@ MAIN = {"main.tf": 'variable "a" {}\nvariable "b" {}\nvariable "c" {}\n'}
 
 
 def test_declared_vars_come_after_the_files(tmp_path):
-    files = MAIN | {"in.json": '{"a": 1}'}
-    prepared = prepare(tmp_path, files, vars={"a": "${x}", "typo": 2}, var_files=(str(tmp_path / "in.json"),))
+    files = MAIN | {"in.JSON": '{"a": 1}'}
+    prepared = prepare(tmp_path, files, vars={"a": "${x}", "typo": 2}, var_files=(str(tmp_path / "in.JSON"),))
 
     assert prepared.passed_values == [{"a": 1}, {"a": "${x}"}]
-    assert prepared.workspace.origins[prepared.workspace.tree.var_files[0]].file == "in.json"
+    assert prepared.workspace.origins[prepared.workspace.tree.var_files[0]].file == "in.JSON"
     assert "typo" in prepared.workspace.notes[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_files_as_people_save_them(tmp_path, encoding):
-    saved = 'a = "é"\r\n'.encode(encoding)
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_files_as_people_save_them(tmp_path, encoding, newline):
+    saved = f'a = "é"{newline}'.encode(encoding)
     files = MAIN | {"terraform.tfvars": saved, "my vars é.tfvars": saved}
     prepared = prepare(tmp_path, files, var_files=(str(tmp_path / "my vars é.tfvars"),))
 

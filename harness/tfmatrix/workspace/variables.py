@@ -31,7 +31,7 @@ def given_file(reader: Reader, root: Module, position: int, location: str) -> Fi
     if not path.exists() and Path(location + TEMPLATE_SUFFIX).exists():
         path = Path(location + TEMPLATE_SUFFIX)
     text = read_text(path, limits.CONFIGURATION_FILE)
-    is_json = path.name.removesuffix(TEMPLATE_SUFFIX).endswith(".json")
+    is_json = path.name.removesuffix(TEMPLATE_SUFFIX).lower().endswith(".json")
     suffix = ".json" * is_json + TEMPLATE_SUFFIX * path.name.endswith(TEMPLATE_SUFFIX)
     top = root.mount.package.top
     shown = os.path.relpath(path, top / root.folder) if path.is_relative_to(top) else path.name
@@ -40,7 +40,8 @@ def given_file(reader: Reader, root: Module, position: int, location: str) -> Fi
     document = file.document
     blocks = (document.line(member.start) for member in document.body.members if member.value is None)
     if line := document.error_line or next(blocks, None):
-        form = "one JSON object" if is_json else '`name = "value"` on each line'
+        strict = "one JSON object, with no comments or trailing commas"
+        form = strict if is_json else '`name = "value"` on each line'
         raise ConfigError(f"{path}:{file.place(line).rpartition(':')[2]}: a variable file needs {form}.")
     return file
 

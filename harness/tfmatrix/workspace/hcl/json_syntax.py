@@ -45,7 +45,7 @@ _BLOCKS = {
 def parse_body(source: bytes, *, plain: bool) -> Member:
     """In a `plain` file, which holds variable values, nothing is a block or a template."""
     try:
-        json.loads(source.decode())
+        json.loads(source.decode(), parse_constant=int)  # `int` refuses NaN and Infinity
     except json.JSONDecodeError as error:
         raise ParseError(len(error.doc[: error.pos].encode())) from None
     tokens = _TOKEN.finditer(source)
