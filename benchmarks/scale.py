@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import islice, product
 from pathlib import Path
 
@@ -115,8 +116,8 @@ def write_inputs(folder: Path, size: int) -> None:
     (folder / "matrix.yaml").write_text(json.dumps(everything))
 
 
-def measure(folder: Path, arguments: list[str]) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
+def measure(folder: Path, arguments: list[str]) -> tuple[float, float, float]:
+    """Seconds of CPU, seconds on the clock, and peak megabytes."""
     command = [str(Path(sys.executable).with_name("tfmatrix")), *arguments]
     started = time.perf_counter()
     # Releases are made up too, so the source must be one that does not claim to know them all.
@@ -125,7 +126,8 @@ def measure(folder: Path, arguments: list[str]) -> tuple[float, float]:
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         sys.exit(f"{' '.join(command)} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return usage.ru_utime + usage.ru_stime, time.perf_counter() - started, megabytes
 
 
 def main(sizes: list[int]) -> int:
@@ -138,9 +140,11 @@ def main(sizes: list[int]) -> int:
     rows = []
     for size in sizes:
         with tempfile.TemporaryDirectory() as scratch:
-            write_inputs(Path(scratch), size)
+            # A child's peak memory starts at its parent's, so this process has to stay small.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(write_inputs, Path(scratch), size).result()
             rows += [(size, step, *measure(Path(scratch), arguments)) for step, arguments in steps.items()]
-    print(tabulate(rows, ["cells", "step", "seconds", "MB"], floatfmt=".1f"))
+    print(tabulate(rows, ["cells", "step", "CPU seconds", "seconds", "MB"], floatfmt=".1f"))
     return int(any(seconds > MAX_SECONDS or megabytes > MAX_MEGABYTES for *_, seconds, megabytes in rows))
 
 

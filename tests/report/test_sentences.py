@@ -113,3 +113,11 @@ def test_many_findings_are_counted():
 def test_an_excused_finding_says_so():
     excused = cell("4.0.0", "unsupported", findings=(finding(excused=True),), expected=True, declared=False)
     assert said(excused, cell()).endswith("in 4.0.0 (outside the declared versions).")
+
+
+def test_an_expected_finding_does_not_hide_another_in_the_same_cell():
+    findings = (finding("replace", None), finding("update", "labels"))
+    assert said(cell(verdict="replace", findings=findings, start="5.0.0")) == (
+        "`google_thing.main` is replaced and `labels` of `google_thing.main` changes in place "
+        "in google 6.0.0 when upgraded from google 5.0.0."
+    )

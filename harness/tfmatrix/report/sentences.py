@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tfmatrix.model.releases import Release
-from tfmatrix.model.results import FIRST_STAGES, CellResult, Finding, Stage, Verdict
+from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, Stage, Verdict
 from tfmatrix.report.bounds import beta_lead, bound, plans
 from tfmatrix.report.groups import Fixture, grouped, occurrences
 from tfmatrix.report.outcome import has_verdict, is_incomplete
@@ -35,6 +35,10 @@ def claim(finding: Finding) -> Phrase:
             return Code(address), " is destroyed"
         case Verdict.UPDATE if address and name:
             return Code(name), " of ", Code(address), " changes in place"
+        case Verdict.UPDATE if address and summary.startswith(address):
+            return Code(address), summary.removeprefix(address)
+        case Verdict.ASSERTION if subject:
+            return "the assertion on ", subject, " fails"
         case Verdict.PERMADIFF if subject:
             return subject, " never settles"
         case Verdict.ORPHANED_PROVIDER if address:
@@ -75,7 +79,11 @@ def _answer(cells: Sequence[CellResult]) -> Phrase:
     is_named = len(providers) == 1 and providers.keys() == bounds.keys()
     # What explains the bounds comes straight after them.
     shown = sorted(clauses[:MAX_CLAUSES], key=lambda clause: clause[0].stage not in FIRST_STAGES)
-    said = [_clause(finding, found, decided, axes, is_named) for finding, found in shown]
+    scopes = grouped(shown, lambda clause: _circumstances(*clause, decided, axes, is_named))
+    said = [
+        (*join_phrases((claim(finding) for finding, _ in alike), " and "), f" {scope}")
+        for scope, alike in scopes.items()
+    ]
     if len(clauses) > len(shown):
         said.append((count(len(clauses) - len(shown), "more finding"),))
     if beta := beta_lead(decided):
@@ -84,8 +92,13 @@ def _answer(cells: Sequence[CellResult]) -> Phrase:
 
 
 def _clauses(decided: Sequence[CellResult]) -> list[tuple[Finding, list[CellResult]]]:
-    """The findings behind the verdicts. Those that read the same are one clause."""
-    pairs = [(cell, f) for cell in decided for f in cell.findings if f.kind is cell.verdict]
+    """The findings behind the verdicts, and all of an unexpected cell's. Those that read alike are one."""
+    pairs = [
+        (cell, finding)
+        for cell in decided
+        for finding in cell.findings
+        if finding.kind is cell.verdict or (not cell.expected and finding.kind not in UNDECIDED)
+    ]
     pairs += [
         (cell, Finding(cell.verdict, Stage.PLAN, None, None, None, None, "no details"))
         for cell in decided
@@ -113,14 +126,14 @@ def upgrade_start(cells: Sequence[CellResult]) -> str:
     return f"when upgraded from {' or '.join(labels)}" if labels else ""
 
 
-def _clause(
+def _circumstances(
     finding: Finding,
     found: Sequence[CellResult],
     decided: Sequence[CellResult],
     axes: dict[str, list[str]],
     is_named: bool,
-) -> Phrase:
-    """`is_named` says that the sentence has named the one provider already."""
+) -> str:
+    """Where a finding appears. `is_named` says that the sentence has named the one provider already."""
     is_upgrade = finding.stage not in FIRST_STAGES
     # Only a cell that got as far as the finding's stage could have had it.
     could = {c.id: c for c in decided if not is_upgrade or plans(c)} | {cell.id: cell for cell in found}
@@ -129,7 +142,7 @@ def _clause(
         words.append(upgrade_start(found))
     if all(f.excused for cell in found for f in cell.findings if f.kind is finding.kind) and finding.excused:
         words.append("(outside the declared versions)")
-    return (*claim(finding), " ", " ".join(filter(None, words)))
+    return " ".join(filter(None, words))
 
 
 def _scope(
