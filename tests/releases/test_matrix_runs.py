@@ -42,8 +42,8 @@ def run(tmp_path, cache, monkeypatch):
         from tfmatrix.releases import settings
         from tfmatrix.releases.settings import OfficialSites, Publisher
         settings.OFFICIAL = {settings.OFFICIAL!r}
-        from tfmatrix.cli.main import main
-        main()
+        import runpy
+        runpy.run_module("tfmatrix", run_name="__main__")
     """
     monkeypatch.setattr(helpers, "TFMATRIX", [sys.executable, "-c", script])
 

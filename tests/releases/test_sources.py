@@ -1,6 +1,5 @@
 """Each protocol, when all is well."""
 
-import base64
 import json
 
 import pytest
@@ -107,10 +106,10 @@ def test_a_bad_key_file_is_a_configuration_error(site, new_run, tmp_path, text, 
         fetch(new_run(f"releases={site.url}"), "terraform", "1.9.8")
 
 
-def test_the_h1_hash_is_of_the_sorted_files(tmp_path):
-    listing = f"{sha256(b'first')}  a/b\n{sha256(b'second')}  z\n"
-    expected = "h1:" + base64.b64encode(bytes.fromhex(sha256(listing.encode()))).decode()
-    assert contents_hash(write(tmp_path / "p.zip", zipped({"z": b"second", "a/b": b"first"}))) == expected
+def test_the_h1_hash_is_the_one_that_terraform_locks(tmp_path):
+    recorded = "h1:99cwby2PcIX6omqsfX7f9jVwgf4fEB09R1yRRf9CMQY="  # by `terraform providers lock`, 1.9.8
+    archive = zipped({"terraform-provider-null_v3.2.4_x5": b"null", "LICENSE.txt": b"licence"})
+    assert contents_hash(write(tmp_path / "provider.zip", archive)) == recorded
 
 
 @pytest.mark.parametrize("scheme", ["zh", "h1", "none"])

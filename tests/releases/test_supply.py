@@ -1,6 +1,6 @@
 """Choosing between sources, and what is remembered."""
 
-import os
+import socket
 import subprocess
 import sys
 
@@ -72,6 +72,14 @@ def test_a_silent_source_is_asked_once_in_a_run(site, folder, new_run, monkeypat
     assert site.requests == []
 
 
+def test_a_name_lookup_that_hangs_is_given_up(site, folder, new_run, events, monkeypatch):
+    monkeypatch.setattr(web, "FIRST_CONTACT_SECONDS", 0)
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_: site.released.wait() and [])
+
+    assert new_run("official", folder).listing("null").fallback
+    assert "timed out" in events.notices[0]
+
+
 def test_a_fallbacks_binary_gives_way_once_the_preferred_source_is_back(site, folder, new_run):
     site.files["/.well-known/terraform.json"] = answer(500)
     fallback = fetch(new_run("official", folder), "null", "1.0.0")
@@ -123,7 +131,7 @@ def test_a_second_run_loads_no_network_library(site, new_run, store):
                 assert binary == supply.known(release, "terraform", "linux_amd64")
         print(sorted({"httpx", "rattler", "pysequoia", "cryptography"} & sys.modules.keys()))
     """
-    assert subprocess.check_output([sys.executable, "-c", script, store.directory], env=os.environ) == b"[]\n"
+    assert subprocess.check_output([sys.executable, "-c", script, store.directory]) == b"[]\n"
 
 
 def test_offline_uses_what_is_there_and_asks_nobody(site, new_run, store, events, monkeypatch):

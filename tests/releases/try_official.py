@@ -69,7 +69,7 @@ def main(options):
     with tempfile.TemporaryDirectory(prefix="tfmatrix-official-") as temporary:
         folder = Path(temporary)
         write_project(folder)
-        out = Path("build/official").absolute()
+        out = Path(".nox/official-report").absolute()
         environment = os.environ | {
             "TFMATRIX_SOURCES": "official",
             "TFMATRIX_CACHE_DIR": str(folder / "cache"),

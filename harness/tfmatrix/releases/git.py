@@ -6,8 +6,6 @@ Nothing is checked out, so no hook, filter or submodule of the repository gets t
 import os
 import re
 import subprocess
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -34,9 +32,8 @@ _REPOSITORY_VARIABLES = (
 
 
 class Git:
-    def __init__(self, directory: Path, check_cancelled: Callable[[], None]) -> None:
+    def __init__(self, directory: Path) -> None:
         self._directory = directory
-        self._check_cancelled = check_cancelled
         self._given_up: dict[str, str] = {}
         self._contacting = KeyedLocks()
 
@@ -103,10 +100,12 @@ class Git:
             raise MissingError("git is not installed") from None
         with process:
             try:
-                output, errors = self._wait(process, seconds)
-            except BaseException:
-                _kill_tree(process.pid)
-                raise
+                output, errors = process.communicate(timeout=seconds)
+            except subprocess.TimeoutExpired:
+                raise UnreachableError("git timed out") from None
+            finally:
+                if process.poll() is None:
+                    _kill_tree(process.pid)
         if process.returncode == 0:
             return output
         problem = redact(errors.strip().partition("\n")[0].removeprefix("fatal: "))[:300]
@@ -115,14 +114,6 @@ class Git:
             if _NETWORK_FAULT.search(errors)
             else MissingError(f"git said: {problem}")
         )
-
-    def _wait(self, process: "subprocess.Popen[str]", seconds: float) -> tuple[str, str]:
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            self._check_cancelled()
-            with suppress(subprocess.TimeoutExpired):
-                return process.communicate(timeout=0.1)
-        raise UnreachableError("git timed out")
 
 
 def _kill_tree(pid: int) -> None:

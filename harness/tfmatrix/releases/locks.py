@@ -41,7 +41,9 @@ def lock(path: Path, *, shared: bool = False, cancelled: threading.Event | None 
 
 
 @contextmanager
-def scratch_folder(parent: Path, locks: Path, key: str, cancelled: threading.Event) -> Iterator[Path]:
+def scratch_folder(
+    parent: Path, locks: Path, key: str, cancelled: threading.Event | None = None
+) -> Iterator[Path]:
     """An empty folder that is ours until the block ends. Waits for whoever else is working on `key`."""
     folder = parent / key
     with lock(locks / key, cancelled=cancelled):

@@ -1,6 +1,5 @@
 """Fetched module packages, each in a folder that never changes once it is there."""
 
-import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -11,9 +10,8 @@ from tfmatrix.releases.locks import scratch_folder, sweep
 
 
 class ModuleCache:
-    def __init__(self, directory: Path, cancelled: threading.Event) -> None:
+    def __init__(self, directory: Path) -> None:
         self.directory = directory
-        self._cancelled = cancelled
         self._locks = directory / ".locks"
         self._partial = directory / ".partial"
         directory.parent.mkdir(parents=True, exist_ok=True)
@@ -34,7 +32,7 @@ class ModuleCache:
         write_atomically(self.directory / ".last" / key, f"{package.name}\n{subdirectory}".encode())
 
     def scratch(self, key: str) -> AbstractContextManager[Path]:
-        return scratch_folder(self._partial, self._locks, key, self._cancelled)
+        return scratch_folder(self._partial, self._locks, key)
 
     def package(self, key: str, get_archive: Callable[[Path], Path]) -> Path:
         """The folder for this content. `get_archive` is given a scratch folder, if it is called at all."""

@@ -51,25 +51,22 @@ def fetch_module(source: str, version: str | None, *, core: str, offline: bool) 
 
 
 @cache
-def _shared_fetcher(settings: Settings, directory: Path) -> "ModuleFetcher":
-    return ModuleFetcher(settings, directory)
+def _shared_fetcher(settings: Settings, directory: Path) -> "_Fetcher":
+    return _Fetcher(settings, directory)
 
 
-class ModuleFetcher:
+class _Fetcher:
     """For one run, in which a source keeps its first answer. Safe to share between threads."""
 
     def __init__(self, settings: Settings, cache_directory: Path) -> None:
         self._settings = settings
         self._web = Web(Events())
         with writing_to(cache_directory):
-            self._cache = ModuleCache(cache_directory / "modules", self._web.cancelled)
-        self._git = Git(self._cache.directory, self._web.check_cancelled)
+            self._cache = ModuleCache(cache_directory / "modules")
+        self._git = Git(self._cache.directory)
         self._registries = ModuleRegistries(self._web, self._cache.directory / ".listings")
         self._answers: dict[tuple[Package, bool], _Found | str] = {}
         self._fetching = KeyedLocks()
-
-    def cancel(self) -> None:
-        self._web.cancel()
 
     def fetch(self, source: str, version: str | None, *, core: str, offline: bool) -> FetchedModule:
         try:

@@ -94,11 +94,12 @@ class Store:
         return entries
 
     def prune(self, *, everything: bool = False) -> list[Entry]:
-        """Evict down to the limit, or all that is not in use, and return what went."""
+        """Evict down to the limit, or all that is not in use, and return what went. Forgets listings."""
         before = self.entries()
         with writing_to(self.directory):
             evicted = self._shrink_to(-1 if everything else self.limit)
-            shutil.rmtree(self.listings, ignore_errors=True)
+            for listing in self.listings.glob("[!.]*"):  # not one that another run is writing
+                listing.unlink(missing_ok=True)
         return [entry for entry in before if entry.sha256 in evicted]
 
     def record(self, key: str) -> Record | None:

@@ -4,8 +4,10 @@ import io
 import json
 import socket
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, wait
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     import httpx
 
 CONNECT_SECONDS = 4.0
+FIRST_CONTACT_SECONDS = 6.0
 READ_SECONDS = 10.0
 RETRY_PAUSES = (0.5, 2.0, 4.0)
 LONGEST_PAUSE = 20.0
@@ -145,13 +148,40 @@ class Web:
                 raise UnreachableError(self._given_up[host])
             if host not in self._answered:
                 try:
-                    response = client.send(request, stream=True)
+                    response = self._send_first(client, request)
                 except (httpx.ConnectError, httpx.ProxyError, httpx.TimeoutException) as fault:
                     self.check_cancelled()
                     raise self._give_up(url, _describe(fault)) from None
                 self._answered.add(host)
                 return response
         return client.send(request, stream=True)
+
+    def _send_first(self, client: "httpx.Client", request: "httpx.Request") -> "httpx.Response":
+        """In a thread that can be left behind: no time-out covers a name lookup and all its addresses."""
+        import httpx
+
+        outcome: Future[httpx.Response] = Future()
+        connected = threading.Event()
+
+        def trace(event: str, details: Mapping[str, Any]) -> None:
+            if not event.endswith(("connect_tcp.started", "connect_tcp.failed")):
+                connected.set()
+            self._trace(event, details)
+
+        def send() -> None:
+            try:
+                outcome.set_result(client.send(request, stream=True))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        request.extensions["trace"] = trace
+        deadline = time.monotonic() + FIRST_CONTACT_SECONDS
+        threading.Thread(target=send, daemon=True).start()
+        while not wait([outcome], timeout=0.1).done:
+            self.check_cancelled()
+            if time.monotonic() > deadline and not connected.is_set():
+                raise httpx.ConnectTimeout("no connection")
+        return outcome.result()
 
     def _read(self, response: "httpx.Response", target: IO[bytes], limit: int, label: str = "") -> None:
         target.seek(0)
