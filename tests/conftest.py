@@ -2,6 +2,8 @@ import os
 
 from hypothesis import settings
 
+pytest_plugins = ["tests.runners.plugin"]
+
 # Tests reach no release source but this channel and the servers that they start.
 os.environ["TFMATRIX_SOURCES"] = "conda-forge"
 

@@ -89,24 +89,37 @@ class Runner(ABC):
         self._program = program
         self._workers: list[Worker] = []
         self._closed = False
-        self._lock = threading.Lock()
+        self._launching = 0
+        self._changed = threading.Condition()
 
     def start(self) -> Worker:
-        self._prepare()
-        # Launching under the lock means that `close` cannot miss a worker that is half started.
-        with self._lock:
-            if self._closed:
-                raise FatalError("No worker can be started: the run has been stopped.")
-            worker = self._launch()
-            self._workers = [other for other in self._workers if not other.closed] + [worker]
+        self._refuse_if_closed()
+        self.prepare()
+        with self._changed:
+            self._refuse_if_closed()
+            self._launching += 1
+        try:
+            worker = self.launch()
+            with self._changed:
+                self._workers = [other for other in self._workers if not other.closed] + [worker]
+        finally:
+            with self._changed:
+                self._launching -= 1
+                self._changed.notify_all()
         return worker
 
     def close(self) -> None:
-        self._closed = True
-        with self._lock:
+        """Kill every worker, also those that other threads are just starting."""
+        with self._changed:
+            self._closed = True
+            self._changed.wait_for(lambda: not self._launching)
             workers = list(self._workers)
         for worker in workers:
             worker.close()
+
+    def _refuse_if_closed(self) -> None:
+        if self._closed:
+            raise FatalError("No worker can be started: the run has been stopped.")
 
     def _worker_arguments(self, store: str, scratch: str) -> list[str]:
         return [*self._program, "--store", store, "--scratch", scratch]
@@ -116,11 +129,12 @@ class Runner(ABC):
         """Run the worker's `--shell` on the user's terminal, with `directory` visible, for its exit code."""
 
     @abstractmethod
-    def _prepare(self) -> None:
+    def prepare(self) -> None:
         """Slow set-up that only a run which starts a worker should pay for. Called before every launch."""
 
     @abstractmethod
-    def _launch(self) -> Worker: ...
+    def launch(self) -> Worker:
+        """One new worker. Callers use `start`, which keeps track of it."""
 
 
 def describe_exit(code: int) -> str:

@@ -1,26 +1,73 @@
 """Picks the runner, and says what is missing when there is none."""
 
+import os
+import sys
 from pathlib import Path
 
 from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.events import Events
 from tfmatrix.runners.base import Runner
+from tfmatrix.runners.fallback import LocalFallback
 from tfmatrix.runners.local import LocalRunner, local_problem
+from tfmatrix.runners.unsandboxed import UnsandboxedRunner
+
+DEFAULT_SOCKET = Path("/var/run/docker.sock")
+NO_ENGINE = "no Docker engine was found; install and start one, or set DOCKER_HOST"
+UNSANDBOXED = "runs cells without isolation, and stops after plan"
 
 
 def choose_runner(name: str, store: Path, events: Events) -> Runner:
+    """Cheap, since a fully cached run calls it too. Images are built when the first worker starts."""
     if name == "unsandboxed":
-        from tfmatrix.runners.unsandboxed import UnsandboxedRunner
-
         return UnsandboxedRunner(store)
-    if name not in ("auto", "local", "docker"):
+    if name not in ("auto", "docker", "local"):
         raise ConfigError(f"--runner: there is no runner {name!r}. Use auto, docker, local or unsandboxed.")
-    problem = "no Docker engine answers" if name == "docker" else local_problem()
-    if problem:
-        raise UnavailableError("isolation", f"No sandbox: {problem}. Or pass --runner unsandboxed.")
-    return LocalRunner(store)
+    problems = []
+    if name != "local":
+        try:
+            docker = _docker_runner(store, events)
+            return docker if name == "docker" else LocalFallback(docker, store, events)
+        except UnavailableError as error:
+            problems.append(f"The docker runner is unavailable: {error}.")
+    if name != "docker":
+        problem = local_problem()
+        if not problem:
+            return LocalRunner(store)
+        problems.append(f"The local runner is unavailable: {problem}.")
+    other = {"docker": "Try --runner local. ", "local": "Try --runner docker. "}.get(name, "")
+    raise UnavailableError("isolation", f"{' '.join(problems)} {other}--runner unsandboxed {UNSANDBOXED}.")
 
 
 def diagnose() -> list[tuple[str, bool, str]]:
+    """Each runner, whether it is available, and a detail or the way to get it."""
+    try:
+        docker = ("docker", True, _describe_engine())
+    except UnavailableError as error:
+        docker = ("docker", False, error.reason)
     problem = local_problem()
-    return [("local", not problem, problem or "Linux namespaces work")]
+    local = ("local", not problem, problem or "Linux namespaces work")
+    return [docker, local, ("unsandboxed", True, UNSANDBOXED)]
+
+
+def _docker_runner(store: Path, events: Events) -> Runner:
+    _require_sign_of_engine()
+    from tfmatrix.runners.docker.runner import DockerRunner
+
+    return DockerRunner(store, events)
+
+
+def _describe_engine() -> str:
+    _require_sign_of_engine()
+    from tfmatrix.runners.docker.engine import Engine
+    from tfmatrix.runners.docker.image import base_image
+
+    engine = Engine.connect()
+    return f"Docker {engine.version} for {engine.platform}; the worker image is built from {base_image()}"
+
+
+def _require_sign_of_engine() -> None:
+    """Spares a machine without Docker the import of its SDK."""
+    configuration = os.environ.get("DOCKER_CONFIG") or Path.home() / ".docker"
+    places = (DEFAULT_SOCKET, Path(configuration, "contexts"))
+    if not (os.environ.get("DOCKER_HOST") or sys.platform == "win32" or any(map(os.path.exists, places))):
+        raise UnavailableError("isolation", NO_ENGINE)

@@ -12,8 +12,8 @@ PACKAGE = Path(__file__).parent.parent
 WORKER_IMPORTS = ("pydantic", "grpc", "trustme", "cryptography")
 DISCOVERY_PACKAGE = "googleapiclient"  # only its documents are read
 
-# No `site`, whose .pth files name folders that the sandbox hides, and no working directory on the path.
-PYTHON = (sys.executable, "-S", "-P")
+# No `site`, whose .pth files name folders that the sandbox hides.
+PYTHON = (sys.executable, "-S")
 
 
 def package_folder(name: str) -> Path:

@@ -16,6 +16,7 @@ def worker_environment(scratch: str) -> dict[str, str]:
         "TMPDIR": scratch,
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",
+        "PYTHONSAFEPATH": "1",  # the working directory holds the user's files, and must not be imported from
     }
 
 

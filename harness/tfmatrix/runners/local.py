@@ -87,7 +87,7 @@ class LocalRunner(Runner):
     platform = layout.host_platform()
 
     def interactive(self, arguments: list[str], directory: Path) -> int:
-        self._prepare()
+        self.prepare()
         command = [*self._worker_arguments(layout.STORE, layout.SCRATCH), "--shell", layout.SHELL_DIRECTORY]
         folders = {layout.STORE: self._store, layout.SHELL_DIRECTORY: directory}
         if terminal.on_terminal():
@@ -98,11 +98,11 @@ class LocalRunner(Runner):
         finally:
             sandbox.kill()
 
-    def _prepare(self) -> None:
+    def prepare(self) -> None:
         self._store.mkdir(parents=True, exist_ok=True)
         compile_bytecode()
 
-    def _launch(self) -> Worker:
+    def launch(self) -> Worker:
         sandbox = Sandbox(self._worker_arguments(layout.STORE, layout.SCRATCH), {layout.STORE: self._store})
         return ProcessWorker(sandbox.process, sandbox.kill)
 

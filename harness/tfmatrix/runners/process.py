@@ -30,7 +30,7 @@ class ProcessWorker(Worker):
             reader.start()
         code = self._process.wait()
         for reader in readers:
-            reader.join(timeout=2)  # an orphan may hold the pipe open
+            reader.join(timeout=0.5)  # an orphan may hold the pipe open
         self._on_end(describe_exit(code))
 
     def _send(self, data: bytes) -> None:

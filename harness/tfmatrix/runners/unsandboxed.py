@@ -24,7 +24,7 @@ class UnsandboxedRunner(Runner):
     platform = host_platform()
 
     def interactive(self, arguments: list[str], directory: Path) -> int:
-        self._prepare()
+        self.prepare()
         scratch = _new_scratch()
         command = [*self._command(scratch), "--shell", str(directory.absolute()), *arguments]
         try:
@@ -35,7 +35,7 @@ class UnsandboxedRunner(Runner):
         finally:
             _remove(scratch)
 
-    def _prepare(self) -> None:
+    def prepare(self) -> None:
         """Remove what the workers of killed runs left."""
         for scratch in _scratch_parent().glob(f"{SCRATCH_PREFIX}*-*"):
             owner = scratch.name.removeprefix(SCRATCH_PREFIX).partition("-")[0]
@@ -44,7 +44,7 @@ class UnsandboxedRunner(Runner):
                 if is_ours and owner.isdecimal() and not psutil.pid_exists(int(owner)):
                     _remove(scratch)
 
-    def _launch(self) -> Worker:
+    def launch(self) -> Worker:
         scratch = _new_scratch()
         process = subprocess.Popen(
             self._command(scratch),

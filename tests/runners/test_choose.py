@@ -1,0 +1,92 @@
+import contextlib
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.runners.helpers import REPOSITORY, Notices
+from tfmatrix.model.errors import ConfigError, UnavailableError
+from tfmatrix.runners import choose
+from tfmatrix.runners.choose import choose_runner, diagnose
+
+
+@pytest.fixture
+def no_engine(monkeypatch, tmp_path):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none")
+
+
+def test_auto_is_local_when_no_engine_answers(no_engine, store):
+    runner = choose_runner("auto", store, Notices())
+    assert (runner.name, runner.isolated, runner.platform[:6]) == ("local", True, "linux_")
+
+
+@pytest.mark.docker
+def test_auto_is_docker_when_an_engine_answers(store):
+    notices = Notices()
+    with contextlib.closing(choose_runner("auto", store, notices)) as runner:
+        assert (runner.name, runner.isolated, runner.platform[:6]) == ("docker", True, "linux_")
+    assert notices.seen == []
+
+
+def test_asking_for_docker_never_gives_another_runner(no_engine, store):
+    with pytest.raises(UnavailableError, match=r"no Docker engine answers.*--runner unsandboxed") as error:
+        choose_runner("docker", store, Notices())
+    assert error.value.name == "isolation"
+
+
+def test_unsandboxed_says_that_it_is_not_isolated(store):
+    assert choose_runner("unsandboxed", store, Notices()).isolated is False
+
+
+def test_an_unknown_name_is_a_usage_error(store):
+    with pytest.raises(ConfigError, match="auto, docker, local or unsandboxed"):
+        choose_runner("podman", store, Notices())
+
+
+def test_without_namespaces_auto_names_the_cause_and_every_way_out(no_engine):
+    forbid = 'echo 0 > /proc/sys/user/max_user_namespaces && exec "$@"'
+    code = "from tfmatrix.runners.choose import *; choose_runner('auto', Path(), Events())"
+    command = ["unshare", "--map-root-user", "sh", "-c", forbid, "sh", sys.executable, "-c", code]
+    message = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()[-1]
+    for part in (
+        "UnavailableError",
+        "DOCKER_HOST",
+        "sysctl -w user.max_user_namespaces",
+        "--runner unsandboxed",
+    ):
+        assert part in message
+
+
+def test_the_sdk_is_not_imported_without_a_sign_of_an_engine(tmp_path):
+    code = f"""
+import sys
+from tfmatrix.runners import choose
+choose.DEFAULT_SOCKET = choose.Path({str(tmp_path)!r}, "none")
+print(choose.choose_runner("auto", choose.Path(), choose.Events()).name, "docker" in sys.modules)
+"""
+    output = subprocess.check_output([sys.executable, "-c", code], env={"HOME": str(tmp_path)}, text=True)
+    assert output == "local False\n"
+
+
+def test_diagnose_lists_every_runner(no_engine):
+    report = diagnose()
+    assert [row[:2] for row in report] == [("docker", False), ("local", True), ("unsandboxed", True)]
+    assert "check DOCKER_HOST" in report[0][2]
+
+
+def test_other_systems_are_told_that_local_needs_linux(monkeypatch, store):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    with pytest.raises(UnavailableError, match=r"only on Linux\. Try --runner docker"):
+        choose.choose_runner("local", store, Notices())
+
+
+@pytest.mark.parametrize(("required", "outcome"), [("", "1 skipped"), ("1", "1 error")])
+def test_docker_tests_fail_instead_of_skipping_when_an_engine_was_promised(no_engine, required, outcome):
+    test = f"{__file__}::test_auto_is_docker_when_an_engine_answers"
+    environment = os.environ | {"TFMATRIX_TEST_REQUIRE_DOCKER": required}
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
+    assert (
+        outcome
+        in subprocess.run(command, cwd=REPOSITORY, env=environment, capture_output=True, text=True).stdout
+    )
