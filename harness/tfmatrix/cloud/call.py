@@ -7,11 +7,11 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from tfmatrix.cloud import names
-from tfmatrix.cloud.discovery import Route
 from tfmatrix.cloud.fields import camel_case
 from tfmatrix.cloud.messages import ApiError, Json, Request
 from tfmatrix.cloud.objects import Objects
-from tfmatrix.cloud.operations import finished_operation, is_operation
+from tfmatrix.cloud.operations import finished_operation
+from tfmatrix.cloud.route import Route
 
 
 @dataclass
@@ -52,7 +52,9 @@ class Call:
     def answer(self, name: str, fields: Json) -> Json:
         """Reply with an object, inside a finished operation if the method returns one."""
         self.target, self.shown = name, fields
-        if is_operation(self.route.response):
+        if not self.route.is_documented and self.route.action in ("create", "patch", "delete"):
+            return fields | {"done": True, "response": fields}  # the client may expect either
+        if self.route.response.is_operation:
             return finished_operation(self.objects, self.route.response, name, fields, self.route.action)
         return fields
 
@@ -65,4 +67,4 @@ class Call:
         response = self.route.response
         arrays = [name for name in response.field_names if response[name].items.type == "object"]
         likely = (name for name in (names.last(self.name), "items") if name in arrays)
-        return next(likely, arrays[0] if arrays else "items")
+        return next(likely, arrays[0] if arrays else names.last(self.name))

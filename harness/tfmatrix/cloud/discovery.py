@@ -8,32 +8,13 @@ from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
+from tfmatrix.cloud.conventions import conventional_route, follows_conventions
 from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.route import ANY, Route
 from tfmatrix.cloud.schemas import Schema
 
 DOMAIN = ".googleapis.com"
 _VERSION = re.compile(r"v\d[a-z0-9]*|beta|alpha")
-_ANY = "{}"
-
-
-@dataclass(frozen=True, slots=True)
-class Route:
-    id: str  # such as compute.networks.insert
-    method: str
-    template: tuple[str, ...]  # the segments after the version, with {} for each variable
-    verb: str  # what follows the colon
-    request: Schema
-    response: Schema
-    parameters: Json
-    takes_full_name: bool  # as in newer APIs, whose objects are also named by their whole path
-
-    @property
-    def action(self) -> str:
-        return self.id.rpartition(".")[2]
-
-    @property
-    def ends_in_id(self) -> bool:
-        return self.template[-1:] == (_ANY,)
 
 
 @dataclass(slots=True)
@@ -44,7 +25,7 @@ class _Node:
     def find(self, segments: list[str], method: str, verb: str) -> Route | None:
         if not segments:
             return self.routes.get((method, verb))
-        for key in (segments[0], _ANY):
+        for key in (segments[0], ANY):
             if key in self.children and (route := self.children[key].find(segments[1:], method, verb)):
                 return route
         return None
@@ -81,10 +62,10 @@ class Document:
         found = []
         for route in self.routes:
             patterns = [parameter.get("pattern", "") for parameter in route.parameters.values()]
-            if _ANY in route.template and any(p.endswith((".*$", ".+$")) for p in patterns):
-                before, _, after = "/".join(route.template).rpartition(_ANY)
+            if ANY in route.template and any(p.endswith((".*$", ".+$")) for p in patterns):
+                before, _, after = "/".join(route.template).rpartition(ANY)
                 verb = f":{route.verb}" if route.verb else ""
-                found.append((re.compile(f"{before.replace(_ANY, '[^/]+')}.+{after}{verb}"), route))
+                found.append((re.compile(f"{before.replace(ANY, '[^/]+')}.+{after}{verb}"), route))
         return sorted(found, key=lambda entry: (not entry[1].verb, -len(entry[1].template)))
 
     def _read_route(self, method: Json) -> Route:
@@ -94,7 +75,7 @@ class Document:
         return Route(
             id=method["id"],
             method=method["httpMethod"],
-            template=tuple(_ANY if "{" in segment else segment for segment in name.split("/")),
+            template=tuple(ANY if "{" in segment else segment for segment in name.split("/")),
             verb=verb,
             request=Schema(method.get("request", {}), schemas),
             response=Schema(method.get("response", {}), schemas),
@@ -134,6 +115,8 @@ def service_of(host: str, path: str) -> str:
 def find_route(service: str, version: str, method: str, path: str) -> Route | None:
     """Another version of the service stands in where this one has no document, or lacks the route."""
     files = _files().get(service, {})
+    if follows_conventions(service, version or ("" if files else "v1"), path):
+        return conventional_route(service, method, path)
     versions = sorted(files, key=lambda other: (other != version, other[:2] != version[:2], _rank(other)))
     for other in versions:
         document = load(files[other])

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from tfmatrix.cloud import names, policies, standard, verbs
 from tfmatrix.cloud.call import Call
-from tfmatrix.cloud.discovery import Route, service_of, split_version
+from tfmatrix.cloud.discovery import service_of, split_version
 from tfmatrix.cloud.messages import Json, NotFound, Reply, Request, Unserved
 from tfmatrix.cloud.objects import Objects
-from tfmatrix.cloud.operations import is_operation
+from tfmatrix.cloud.route import Route
 from tfmatrix.cloud.store import Store
 
 Handler = Callable[[Call], Json | Reply]
@@ -28,6 +28,7 @@ def route_request(store: Store, request: Request) -> Call:
     if not version or (route := objects.route(request.method, path)) is None:
         raise Unserved(request)
     name = objects.resolve(path.removesuffix(f":{route.verb}") if route.verb else path)
+    name = route.with_whole_ids(name)
     call = Call(request, route, objects, name)
     call.target = name if route.action in ("get", "list", "create", "insert") else call.subject
     return call
@@ -47,8 +48,14 @@ def _standard_handler(call: Call) -> Handler:
     route = call.route
     if route.action in _POLICY_METHODS:
         return _POLICY_METHODS[route.action]
-    if route.action in ("get", "wait") and is_operation(route.response):
+    if route.action in ("get", "wait") and route.response.is_operation:
         return _read_operation
+    if (
+        route.verb
+        and not route.ends_in_id
+        and route.request.field_of_type(call.objects.schema(f"{call.name}/id"))
+    ):
+        return standard.create  # by another name, such as `:register`
     if route.verb:
         return verbs.change if is_write(route) else verbs.read
     if route.method == "GET":
@@ -61,6 +68,8 @@ def _standard_handler(call: Call) -> Handler:
         return standard.create
     if route.method in ("PUT", "PATCH") or route.action in ("patch", "update"):
         return standard.update
+    if route.request.name and route.request.name == call.objects.schema(call.name).name:
+        return standard.update  # a POST that sets a singleton
     if route.action.startswith("create") and call.objects.route("GET", f"{call.name}/id"):
         return standard.create
     return verbs.change if is_write(route) else verbs.read

@@ -24,6 +24,13 @@ def without_nulls(value: Any) -> Any:
     return value
 
 
+def without_empty_lists(value: Any) -> Any:
+    """Google leaves them out of its replies."""
+    if isinstance(value, dict):
+        return {key: without_empty_lists(item) for key, item in value.items() if item != []}
+    return [without_empty_lists(item) for item in value] if isinstance(value, list) else value
+
+
 def merged(base: Json, patch: Json) -> Json:
     """JSON merge patch: objects merge, null removes, anything else replaces."""
     result = dict(base)

@@ -5,8 +5,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from tfmatrix.cloud import names
-from tfmatrix.cloud.discovery import Route
 from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.route import Route
 from tfmatrix.cloud.schemas import Schema
 from tfmatrix.model.api import PROJECT
 
@@ -19,7 +19,7 @@ def add_identity(service: str, name: str, fields: Json, getter: Route | None) ->
     if getter is None:
         return
     schema = getter.response
-    if "name" in schema:
+    if "name" in schema or not getter.is_documented:
         if getter.takes_full_name:
             fields["name"] = unquote(name)
         elif getter.ends_in_id:
@@ -34,8 +34,13 @@ def _server_value(key: str, field: str, schema: Schema) -> str | None:
         return None
     if field == "kind":
         return schema.declared.get("default")
+    if field == "selfLink":
+        service, _, name = key.partition("/")
+        return f"https://www.googleapis.com/{service}/v1/{name}"
     if field in _TAGS:
         return names.tag(key)
+    if field == "metageneration":
+        return "1"
     if field in _TIMES:
         return names.CREATED
     if not schema.is_output_only:

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 from tfmatrix.cloud import names
-from tfmatrix.cloud.discovery import Route, find_route
-from tfmatrix.cloud.fields import merged, without_nulls
+from tfmatrix.cloud.discovery import find_route
+from tfmatrix.cloud.fields import merged, without_empty_lists, without_nulls
 from tfmatrix.cloud.identity import add_identity, made_up_fields
 from tfmatrix.cloud.messages import Json, NotFound
+from tfmatrix.cloud.route import Route
 from tfmatrix.cloud.schemas import UNKNOWN, Schema
 from tfmatrix.cloud.service import Service, service_named
 from tfmatrix.cloud.store import Store
@@ -37,8 +38,15 @@ class Objects:
         return find_route(self.service_name, self.version, method, path)
 
     def schema(self, name: str) -> Schema:
-        route = self.route("GET", name)
+        route = self._describing_route(name)
         return route.response if route else UNKNOWN
+
+    def _describing_route(self, name: str) -> Route | None:
+        """A method that returns the object. Some collections can only be written to."""
+        if route := self.route("GET", name):
+            return route
+        route = self.route("POST", names.parent(name))
+        return route if route and route.action == "create" and not route.response.is_operation else None
 
     def project_number(self, name: str) -> str:
         return self.store.project_number(names.project_of(name))
@@ -63,10 +71,10 @@ class Objects:
 
     def save(self, name: str, fields: Json) -> Json:
         fields = without_nulls(fields)
-        add_identity(self.service_name, name, fields, self.route("GET", name))
+        add_identity(self.service_name, name, fields, self._describing_route(name))
         for complete in self.service.completes.matching(name):
             complete(self, name, fields)
-        return self.store.put(self.key(name), fields)
+        return self.store.put(self.key(name), without_empty_lists(fields))
 
     def change(self, name: str, patch: Json) -> Json:
         return self.save(name, merged(self.get_or_invent(name), patch))

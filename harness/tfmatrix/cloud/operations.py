@@ -6,10 +6,6 @@ from tfmatrix.cloud.objects import Objects
 from tfmatrix.cloud.schemas import Schema
 
 
-def is_operation(schema: Schema) -> bool:
-    return "Operation" in schema.name and ("done" in schema or "status" in schema)
-
-
 def finished_operation(objects: Objects, schema: Schema, name: str, fields: Json, action: str) -> Json:
     identifier = f"operation-{names.number(f'{objects.key(name)}:{action}')}"
     operation: Json
@@ -32,16 +28,23 @@ def finished_operation(objects: Objects, schema: Schema, name: str, fields: Json
             "targetId": fields.get("id"),
             "targetProject": names.project_of(name),
             "zone": fields.get("zone"),
+            "selfLink": _operation_link(
+                fields.get("selfLink", ""), name, _operation_name(objects, name, identifier)
+            ),
         }
         operation = {field: value for field, value in known.items() if value and field in schema}
     objects.store.operations[identifier] = operation
     return operation
 
 
+def _operation_link(object_link: str, name: str, operation_name: str) -> str | None:
+    return object_link.removesuffix(name) + operation_name if object_link.endswith(name) else None
+
+
 def _operation_name(objects: Objects, name: str, identifier: str) -> str:
     """Below the nearest ancestor under which the service lets a client read it back."""
     for levels in range(1, name.count("/") + 1):
         candidate = f"{names.parent(name, levels)}/operations/{identifier}"
-        if (route := objects.route("GET", candidate)) and is_operation(route.response):
+        if (route := objects.route("GET", candidate)) and route.response.is_operation:
             return candidate
     return f"operations/{identifier}"

@@ -54,6 +54,10 @@ class Schema:
     def is_output_only(self) -> bool:
         return bool(self.declared.get("readOnly") or _OUTPUT_ONLY.search(self.description[:40]))
 
+    @property
+    def is_operation(self) -> bool:
+        return "Operation" in self.name and ("done" in self or "status" in self)
+
     def __contains__(self, name: str) -> bool:
         return name in self.resolved.get("properties", ())
 

@@ -41,9 +41,11 @@ def _chosen_id(call: Call, fields: Json) -> str:
     for source in (call.query, call.body if is_wrapped else {}):
         for key, value in source.items():
             if re.search(r"(^i|I)d$", key) and key not in _NO_IDS and value and isinstance(value, str):
-                return value.rpartition("/")[2] if value.startswith(call.name) else value
-    name = str(fields.get("name") or call.query.get("name") or "")
-    return name.rpartition(f"/{names.last(call.name)}/")[2]
+                return value.removeprefix(f"{call.name}/")
+    collection = names.last(call.name)
+    own_id = re.sub("ies$", "y", collection).removesuffix("s") + "Id"
+    name = str(fields.get("name") or call.query.get("name") or fields.get(own_id) or "")
+    return f"/{name}".rpartition(f"/{collection}/")[2].removeprefix("/")
 
 
 def sent_object(call: Call, schema: Schema) -> Json:

@@ -25,10 +25,18 @@ _STATES = {
 def change(call: Call) -> Json:
     schema = call.objects.schema(call.subject)
     patch = _state_change(call.route.action, schema) or _field_change(call, schema)
+    if not patch and call.objects.route(call.route.method, _paired_read(call)):
+        setting = call.objects.save_note(call.subject, call.route.action.removeprefix("set"), call.body)
+        return call.answer(call.subject, setting)
     if not patch:
         raise Unserved(call.request, "does not know the effect of")
     fields = call.objects.get_or_invent(call.subject) | patch
     return call.answer(call.subject, call.objects.save(call.subject, fields))
+
+
+def _paired_read(call: Call) -> str:
+    """`:getX` reads what `:setX` wrote, beside the object."""
+    return f"{call.subject}:get{call.route.verb.removeprefix('set')}"
 
 
 def _state_change(action: str, schema: Schema) -> Json:
@@ -64,4 +72,7 @@ def read(call: Call) -> Json:
         return call.answer(call.subject, call.objects.get(call.subject))
     if "nextPageToken" in response or call.route.action.startswith(("list", "search")):
         return call.answer_list([])
+    setting = call.route.verb.removeprefix("get")
+    if setting and call.objects.route("POST", f"{call.subject}:set{setting}"):
+        return call.answer(call.subject, call.objects.note(call.subject, setting))
     raise Unserved(call.request, "does not know the answer to")

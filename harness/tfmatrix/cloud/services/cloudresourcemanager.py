@@ -131,7 +131,7 @@ def create_binding(call: Call) -> Json:
             "tagValue": next(known, f"tagValues/{names.number(value)}"),
         }
     binding["name"] = f"tagBindings/{names.escape(binding['parent'])}/{binding['tagValue']}"
-    name = _binding_key(binding["name"])
+    name = f"tagBindings/{names.escape(binding['parent'] + '/' + binding['tagValue'])}"
     return call.answer(name, call.objects.save(name, binding))
 
 
@@ -141,14 +141,3 @@ def list_bindings(call: Call) -> Json:
     return call.answer_list(
         [binding for binding in bindings if binding["parent"] == call.query.get("parent")]
     )
-
-
-@service.on("tagBindings.delete")
-def delete_binding(call: Call) -> Json:
-    call.name = _binding_key(call.name)
-    return standard.delete(call)
-
-
-def _binding_key(name: str) -> str:
-    """A binding's name spans several segments, and is kept as one."""
-    return f"tagBindings/{names.number(names.canonical(name))}"

@@ -11,7 +11,18 @@ from tfmatrix.cloud.service import Service
 from tfmatrix.cloud.services import compute_catalog, compute_instances, compute_members
 from tfmatrix.cloud.services.compute_links import link
 
-service = Service(always_there="projects/[^/]+/(global/networks|regions/[^/]+/subnetworks)/default")
+
+def _by_name(objects: Objects, name: str) -> str:
+    """An object is also named by its numeric id."""
+    if not names.last(name).isdigit():
+        return name
+    siblings = objects.names_in(names.parent(name))
+    return next((other for other in siblings if objects.get(other)["id"] == names.last(name)), name)
+
+
+service = Service(
+    always_there="projects/[^/]+/(global/networks|regions/[^/]+/subnetworks)/default", rename=_by_name
+)
 service.include(compute_catalog.service, compute_instances.service, compute_members.service)
 
 _LAST_PRIORITY = 2**31 - 1
@@ -20,7 +31,6 @@ _LAST_PRIORITY = 2**31 - 1
 @service.completes(".+")
 def complete_any(objects: Objects, name: str, fields: Json) -> None:
     schema = objects.schema(name)
-    fields["selfLink"] = link(name)
     fill(fields, {"id": names.number(name, 18)})
     if "selfLinkWithId" in schema:
         fields["selfLinkWithId"] = link(f"{names.parent(name)}/{fields['id']}")

@@ -25,6 +25,8 @@ def complete_id(_: Objects, name: str, fields: Json) -> None:
 @service.completes("managedZones/{}")
 def complete_zone(_: Objects, name: str, zone: Json) -> None:
     fill(zone, {"nameServers": _NAME_SERVERS, "creationTime": names.CREATED})
+    if not any(zone.get("privateVisibilityConfig", {}).values()):
+        zone.pop("privateVisibilityConfig", None)
 
 
 @service.on("responsePolicies.create|responsePolicyRules.create")
@@ -55,7 +57,7 @@ def create_record(call: Call) -> Json:
 
 @service.on("resourceRecordSets.list")
 def list_records(call: Call) -> Json:
-    wanted = {field: call.query[field] for field in ("name", "type") if field in call.query}
+    wanted: Json = {field: call.query[field] for field in ("name", "type") if field in call.query}
     records = [record for record in call.objects.all_in(f"{call.name}/-") if wanted.items() <= record.items()]
     if not records and len(wanted) == 2:
         call.lacking[_record_name(names.parent(call.name), wanted)] = wanted | {"rrdatas": ["192.0.2.1"]}

@@ -6,7 +6,7 @@ import re
 
 from tfmatrix.cloud import names, standard
 from tfmatrix.cloud.call import Call
-from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.fields import fill, lookup
 from tfmatrix.cloud.messages import Json
 from tfmatrix.cloud.objects import Objects
 from tfmatrix.cloud.service import Service
@@ -55,6 +55,13 @@ def create_key(call: Call) -> Json:
 @service.completes("serviceAccounts/{}/keys/{}")
 def complete_key(_: Objects, name: str, key: Json) -> None:
     fill(key, {"validAfterTime": names.CREATED, "validBeforeTime": names.FAR_FUTURE})
+
+
+@service.completes("workforcePools/{}/providers/{}")
+def hide_client_secrets(_: Objects, name: str, provider: Json) -> None:
+    for client in provider.values():
+        if (secret := lookup(client, "clientSecret.value")) and "plainText" in secret:
+            secret["thumbprint"] = names.tag(secret.pop("plainText"))
 
 
 @service.invents("^roles/{}")

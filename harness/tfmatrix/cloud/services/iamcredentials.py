@@ -1,4 +1,4 @@
-"""Short-lived credentials. Impersonation gives the caller its own token back, the only one that works here."""
+"""Short-lived credentials. Impersonation returns the token of the caller, the only one that works here."""
 
 from tfmatrix.cloud import names
 from tfmatrix.cloud.call import Call

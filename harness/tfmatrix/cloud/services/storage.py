@@ -23,9 +23,8 @@ def create_bucket(call: Call) -> Json:
 @service.completes("^b/{}")
 def complete_bucket(objects: Objects, name: str, bucket: Json) -> None:
     defaults = {"location": "US", "storageClass": "STANDARD", "projectNumber": objects.project_number(name)}
-    fill(bucket, defaults | {"metageneration": "1"})
-    link = f"https://www.googleapis.com/storage/v1/{name}"
-    bucket |= {"id": names.last(name), "selfLink": link, "location": bucket["location"].upper()}
+    fill(bucket, defaults)
+    bucket |= {"id": names.last(name), "location": bucket["location"].upper()}
 
 
 @service.on("buckets.lockRetentionPolicy")
@@ -50,7 +49,7 @@ def create_access_control(call: Call) -> Json:
 
 @service.completes("notificationConfigs/{}")
 def complete_notification(_: Objects, name: str, notification: Json) -> None:
-    notification |= {"id": names.last(name), "selfLink": f"https://www.googleapis.com/storage/v1/{name}"}
+    notification["id"] = names.last(name)
 
 
 @service.on("anywhereCaches.insert")

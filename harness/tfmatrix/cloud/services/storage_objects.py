@@ -86,9 +86,8 @@ def invent_object(objects: Objects, name: str) -> Json:
 
 @service.completes("^b/{}/o/{}")
 def complete_object(_: Objects, name: str, fields: Json) -> None:
-    fill(fields, {"storageClass": "STANDARD", "metageneration": "1"})
+    fill(fields, {"storageClass": "STANDARD"})
     fields["bucket"] = names.part(name, "b")
-    fields["selfLink"] = f"https://www.googleapis.com/storage/v1/{name}"
     fields["mediaLink"] = f"https://storage.googleapis.com/download/storage/v1/{name}?alt=media"
 
 

@@ -1,0 +1,150 @@
+"""How much of the google provider can be rehearsed against the fake API?
+
+    python benchmarks/api_coverage.py DOCS_DIR --seed N
+
+DOCS_DIR is `website/docs` of hashicorp/terraform-provider-google at v7.33.0. Each drawn example is applied
+and planned again by `tfmatrix run`. Exits 1 below the target, or if an example hangs.
+"""
+
+import argparse
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from tabulate import tabulate
+
+TERRAFORM = "1.15.5"
+GOOGLE = "7.33.0"
+TARGET = 0.8
+
+_FIRST_EXAMPLE = re.compile(r"^```(?:hcl|terraform|tf)? *\n(.*?)^```", re.DOTALL | re.MULTILINE)
+_NEEDS_MORE = re.compile(
+    r"""
+    \b(file|filebase64|filemd5|filesha256|templatefile)\(
+    | ^\s*source\s*=\s*"[^"]*\.(zip|jpg|png|json|txt|gz)"
+    | \bvar\. | ^\s*(variable|module)\s+"
+    | google-beta | ^\s*(resource|data|ephemeral|provider)\s+"(?!google[_"])
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    page: str
+    service: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    example: Example
+    problem: str | None  # none if it applied and then planned empty
+    hung: bool
+
+
+def read_examples(docs: Path) -> list[Example]:
+    """The first example of each resource page, if it needs no file, variable or other provider."""
+    examples = []
+    for file in sorted((docs / "r" if (docs / "r").is_dir() else docs).glob("*.markdown")):
+        page = file.read_text(encoding="utf-8")
+        found, service = _FIRST_EXAMPLE.search(page), re.search(r'^subcategory: "(.*)"', page, re.MULTILINE)
+        if found and service and 'resource "google_' in found[1] and not _NEEDS_MORE.search(found[1]):
+            examples.append(Example(file.name.partition(".")[0], service[1], found[1]))
+    return examples
+
+
+def shuffled(examples: list[Example], seed: int) -> list[Example]:
+    return random.Random(seed).sample(examples, len(examples))
+
+
+def rehearse(examples: list[Example], options: list[str]) -> list[Outcome]:
+    """The outcomes of the examples that `terraform validate` accepts."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for example in examples:
+            (folder / example.page).mkdir()
+            (folder / example.page / "main.tf").write_text(example.text, encoding="utf-8")
+            (folder / example.page / "phase.tf").write_text('variable "phase" { default = "after" }\n')
+        # The unused variable makes the baseline differ from the cell, so that it is applied.
+        start = {"vars": {"phase": "before"}}
+        fixtures = [{"path": example.page, "upgrade_from": start} for example in examples]
+        matrix = {"terraform": [TERRAFORM], "providers": {"google": [GOOGLE]}, "fixtures": fixtures}
+        (folder / "matrix.yaml").write_text(yaml.safe_dump(matrix))
+        command = [sys.executable, "-m", "tfmatrix", "run", "--out", "out", *options]
+        code = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=False).returncode
+        if code not in (0, 1, 3):
+            sys.exit(f"tfmatrix exited with {code}")
+        cells = {
+            cell["fixture"]: cell for cell in json.loads((folder / "out/results.json").read_text())["cells"]
+        }
+    return [judge(example, cells[example.page]) for example in examples if is_valid(cells[example.page])]
+
+
+def is_valid(cell: dict[str, Any]) -> bool:
+    return not any(
+        finding["stage"] in ("init", "validate") and finding["kind"] != "inconclusive"
+        for finding in cell["findings"]
+    )
+
+
+def judge(example: Example, cell: dict[str, Any]) -> Outcome:
+    if cell["verdict"] == "ok" and cell["complete"] and cell["rehearsed"]:
+        return Outcome(example, None, hung=False)
+    reasons = [
+        *cell["unanswered"],
+        *(finding["summary"] for finding in cell["findings"]),
+        *cell["incomplete"],
+    ]
+    return Outcome(
+        example, next(iter(reasons), cell["verdict"]), hung="it took more than" in json.dumps(cell)
+    )
+
+
+def report(outcomes: list[Outcome], seed: int) -> str:
+    failures = [outcome for outcome in outcomes if outcome.problem]
+    by_service = defaultdict(list)
+    for outcome in outcomes:
+        by_service[outcome.example.service].append(outcome.problem is None)
+    services = [(name, sum(passed), len(passed)) for name, passed in sorted(by_service.items())]
+    passed, hung = len(outcomes) - len(failures), sum(outcome.hung for outcome in outcomes)
+    share = passed / len(outcomes)
+    sections = [
+        tabulate(services, ["Service", "Passed", "Drawn"], "github"),
+        "\n".join(f"- {outcome.example.page}: {outcome.problem}" for outcome in failures),
+        f"Seed {seed}: {passed} of {len(outcomes)} ({share:.0%}) apply and plan empty; {hung} hang.",
+    ]
+    return "\n\n".join(sections)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("docs", type=Path, metavar="DOCS_DIR")
+    parser.add_argument("--seed", type=int, required=True)
+    parser.add_argument("--count", type=int, default=150)
+    parser.add_argument("--jobs", help="passed on to tfmatrix")
+    arguments = parser.parse_args()
+    waiting = shuffled(read_examples(arguments.docs), arguments.seed)
+    outcomes: list[Outcome] = []
+    while waiting and (lacking := arguments.count - len(outcomes)) > 0:
+        outcomes += rehearse(waiting[:lacking], ["--jobs", arguments.jobs] if arguments.jobs else [])
+        waiting = waiting[lacking:]
+    if not outcomes:
+        parser.error(f"{arguments.docs} holds no usable resource page. Give the provider's website/docs.")
+    print(report(outcomes, arguments.seed))
+    passed = sum(outcome.problem is None for outcome in outcomes)
+    return int(passed < TARGET * len(outcomes) or any(outcome.hung for outcome in outcomes))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

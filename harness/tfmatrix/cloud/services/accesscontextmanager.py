@@ -1,0 +1,17 @@
+"""Access Context Manager, which can write all levels or perimeters of a policy at once."""
+
+from tfmatrix.cloud import names
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.on("replaceAll")
+def replace_all(call: Call) -> Json:
+    for name in call.objects.names_in(call.name):
+        call.objects.remove(name)
+    for member in call.body.get(names.last(call.name)) or []:
+        call.objects.save(f"{call.name}/{names.last(member['name'])}", member)
+    return call.answer(call.name, {})

@@ -1,0 +1,43 @@
+"""Apigee, which names objects by their last segment, and an organization after its project."""
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.completes("^organizations/{}(/{}/{})*")
+def use_short_name(_: Objects, name: str, fields: Json) -> None:
+    fields["name"] = names.last(name)
+
+
+@service.on("organizations.create")
+def create_organization(call: Call) -> Json:
+    project = names.last(call.query["parent"])
+    return standard.create(call, project, call.body | {"projectId": project})
+
+
+@service.on("developers.create")
+def create_developer(call: Call) -> Json:
+    return standard.create(call, call.body["email"])
+
+
+@service.on("organizations.setAddons")
+def set_addons(call: Call) -> Json:
+    return call.answer(
+        call.name, call.objects.change(call.name, {"addonsConfig": call.body.get("addonsConfig")})
+    )
+
+
+@service.on("natAddresses.activate")
+def activate_address(call: Call) -> Json:
+    return call.answer(call.name, call.objects.change(call.name, {"state": "ACTIVE"}))
+
+
+@service.completes("natAddresses/{}")
+def complete_address(objects: Objects, name: str, address: Json) -> None:
+    if not objects.exists(name):
+        address["state"] = "RESERVED"

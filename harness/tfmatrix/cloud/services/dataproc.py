@@ -1,0 +1,32 @@
+"""Dataproc. Its clusters and jobs predate the usual way of naming objects."""
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import fill, lookup, merged
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.on("regions.clusters.create")
+def create_cluster(call: Call) -> Json:
+    return standard.create(call, call.body["clusterName"])
+
+
+@service.completes("regions/{}/clusters/{}")
+def complete_cluster(_: Objects, name: str, cluster: Json) -> None:
+    fill(cluster, {"clusterName": names.last(name), "status": {"state": "RUNNING"}})
+    if "virtualClusterConfig" not in cluster:
+        bucket = f"dataproc-{names.number(name)}"
+        fill(cluster, {"config": {"configBucket": bucket, "gceClusterConfig": {}, "softwareConfig": {}}})
+
+
+@service.on("jobs.submit")
+def submit_job(call: Call) -> Json:
+    job = call.body["job"]
+    identifier = lookup(job, "reference.jobId") or names.last(standard.new_name(call, job))
+    return standard.create(
+        call, identifier, merged(job, {"reference": {"jobId": identifier}, "status": {"state": "DONE"}})
+    )

@@ -1,0 +1,13 @@
+"""Sensitive Data Protection."""
+
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.completes("storedInfoTypes/{}")
+def complete_info_type(_: Objects, name: str, info_type: Json) -> None:
+    if "config" in info_type:
+        info_type["currentVersion"] = {"config": info_type.pop("config"), "state": "READY"}

@@ -1,0 +1,30 @@
+"""Memorystore for Redis."""
+
+from tfmatrix.cloud import names
+from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.completes("instances/{}")
+def complete_instance(_: Objects, name: str, instance: Json) -> None:
+    fill(instance, {"port": 6379})
+
+
+@service.invents("authString")
+def invent_auth_string(_: Objects, name: str) -> Json:
+    return {"authString": names.uid(name)}
+
+
+@service.completes("clusters/{}")
+def complete_cluster(_: Objects, name: str, cluster: Json) -> None:
+    attachments = f"projects/service-producer/regions/{names.part(name, 'locations')}/serviceAttachments"
+    kinds = ("CONNECTION_TYPE_DISCOVERY", "CONNECTION_TYPE_PRIMARY")
+    cluster["pscServiceAttachments"] = [
+        {"serviceAttachment": f"{attachments}/redis-{names.number(name + kind)}", "connectionType": kind}
+        for kind in kinds
+    ]
+    fill(cluster, {"discoveryEndpoints": [{"address": names.ip_address(name), "port": 6379}]})

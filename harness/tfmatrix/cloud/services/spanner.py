@@ -1,0 +1,32 @@
+"""Spanner. A database is created and configured by SQL statements."""
+
+import re
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import camel_case
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.on("databases.create")
+def create_database(call: Call) -> Json:
+    identifier = call.body["createStatement"].split()[-1].strip('`"')
+    fields = {key: call.body.get(key) for key in ("databaseDialect", "encryptionConfig")}
+    return standard.create(call, identifier, fields | _options(call.body.get("extraStatements")))
+
+
+@service.on("databases.updateDdl")
+def run_statements(call: Call) -> Json:
+    database = names.parent(call.name)
+    return call.answer(database, call.objects.change(database, _options(call.body.get("statements"))))
+
+
+def _options(statements: list[str] | None) -> Json:
+    found = re.findall(
+        r"""(version_retention_period|default_time_zone)\s*(?:=|TO)\s*['"]([^'"]+)""",
+        " ".join(statements or ()),
+    )
+    return {camel_case(option): value for option, value in found}

@@ -1,0 +1,23 @@
+"""VMware Engine. A private cloud comes with its management cluster."""
+
+from tfmatrix.cloud.fields import merged
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.completes("privateClouds/{}")
+def complete_private_cloud(objects: Objects, name: str, cloud: Json) -> None:
+    if cluster := cloud.get("managementCluster"):
+        cluster_name = f"{name}/clusters/{cluster['clusterId']}"
+        if not objects.exists(cluster_name):
+            objects.save(cluster_name, merged(cluster, {"management": True, "clusterId": None}))
+
+
+@service.on("privateClouds.clusters.list")
+def list_clusters(call: Call) -> Json:
+    """Clients filter for `management=true`, which the other clusters leave out."""
+    clusters = call.objects.all_in(call.name)
+    return standard.search(call, call.name, [{"management": False} | cluster for cluster in clusters])

@@ -1,0 +1,41 @@
+"""Talking to the fake API without a socket."""
+
+import json
+from pathlib import Path
+
+from tfmatrix.cloud.api import FakeCloud
+from tfmatrix.cloud.messages import Request
+from tfmatrix.model.api import ApiSeed
+
+PROJECT = "projects/example-project"
+COMPUTE = f"compute/compute/v1/{PROJECT}"
+PUBSUB = f"pubsub/v1/{PROJECT}"
+
+
+class Client:
+    """A URL is written `service/path?query`."""
+
+    def __init__(self, seed=None, snapshot=None):
+        self.cloud = FakeCloud(Path("unused"))
+        self.cloud.reset(seed or ApiSeed(), snapshot)
+
+    def send(self, method, url, body=None, headers=None):
+        service, _, rest = url.partition("/")
+        path, _, query = rest.partition("?")
+        content = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
+        request = Request(method, f"{service}.googleapis.com", f"/{path}", query, headers or {}, content)
+        return self.cloud.respond(request)
+
+    def call(self, method, url, body=None, status=200):
+        reply = self.send(method, url, body)
+        assert reply.status == status, reply.body
+        return json.loads(reply.body)
+
+    def get(self, url, status=200):
+        return self.call("GET", url, status=status)
+
+    def post(self, url, body=None, status=200):
+        return self.call("POST", url, body, status)
+
+    def last_request(self):
+        return self.cloud.take_requests()[-1]
