@@ -9,7 +9,15 @@ import sysconfig
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
-WORKER_IMPORTS = ("pydantic", "grpc", "trustme", "cryptography")
+# Every library that the worker imports, and the distribution that brings it.
+WORKER_IMPORTS = {
+    "cryptography": "cryptography",
+    "google_crc32c": "google-crc32c",
+    "grpc": "grpcio",
+    "platformdirs": "platformdirs",
+    "pydantic": "pydantic",
+    "trustme": "trustme",
+}
 DISCOVERY_PACKAGE = "googleapiclient"  # only its documents are read
 
 # No `site`, whose .pth files name folders that the sandbox hides.

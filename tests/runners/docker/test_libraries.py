@@ -44,7 +44,7 @@ def wheels(tmp_path, monkeypatch):
         (installed / name).write_text(text)
     (installed / "INSTALLER").write_text("pip")
     monkeypatch.syspath_prepend(installed.parent)
-    monkeypatch.setattr(libraries, "IMPORTED", ("native", "idna"))
+    monkeypatch.setattr(libraries, "WORKER_IMPORTS", {"native": "native", "idna": "idna"})
     monkeypatch.setattr(libraries, "ONLY_READ", ())
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))

@@ -76,7 +76,10 @@ def test_changed_code_gets_a_new_image_on_the_same_libraries(tmp_path, monkeypat
     layers = [engine.api.inspect_image(tag)["RootFS"]["Layers"] for tag in (before, after)]
     engine.api.remove_image(after)
     assert layers[0] != layers[1]
-    assert layers[0][:-2] == layers[1][:-2]
+    shared = os.path.commonprefix(layers)
+    assert any(
+        shared == i.attrs["RootFS"]["Layers"] for i in docker.from_env().images.list("tfmatrix-libraries")
+    )
     assert notices == []
 
 

@@ -33,7 +33,7 @@ glibc_minor = int(version.split(".")[1]) if libc == "glibc" else None
 print(json.dumps([sys.version_info[:2], platform.machine(), glibc_minor]))
 """
 # The root is read-only later, so bytecode is made now. Official images ship the standard library without
-# any: the imports save it for the modules that are used.
+# any: importing the worker saves it for the modules that are used, and shows that the image will do.
 LIBRARIES_DOCKERFILE = """\
 FROM {parent}
 LABEL tfmatrix.image=libraries
@@ -41,13 +41,13 @@ USER 0
 ENV PYTHONPATH=/opt/tfmatrix/code:/opt/tfmatrix/libraries PYTHONDONTWRITEBYTECODE=
 COPY files /opt/tfmatrix/libraries
 RUN ["python3", "-m", "compileall", "-q", "/opt/tfmatrix/libraries"]
-RUN ["python3", "-c", "import grpc, pydantic.main, trustme, argparse, http.server, subprocess, tempfile"]
 """
 CODE_DOCKERFILE = """\
 FROM {parent}
 LABEL tfmatrix.image=worker
 COPY files /opt/tfmatrix/code/tfmatrix
 RUN ["python3", "-c", "import compileall; compileall.compile_dir('/opt/tfmatrix/code', quiet=2)"]
+RUN ["python3", "-c", "import tfmatrix.worker.__main__"]
 """
 
 
