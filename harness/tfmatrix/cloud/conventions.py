@@ -3,6 +3,8 @@
 Nothing is known about their fields, so their objects are a plain echo, and no custom method is served.
 """
 
+import re
+
 from tfmatrix.cloud.route import ANY, Route
 from tfmatrix.cloud.schemas import UNKNOWN
 
@@ -27,8 +29,8 @@ _APIS = {
     "storageinsights": "v1",
     "vectorsearch": "v1",
 }
-# Collections that a service's document leaves out, by how their names start.
-_COLLECTIONS = {"beyondcorp": "app", "networkservices": "multicast"}
+# Collections that a service's document leaves out.
+_COLLECTIONS = {"beyondcorp": "/app(Connect|Gateways)", "networkservices": "/multicast"}
 _ON_OBJECT = {"GET": "get", "PATCH": "patch", "DELETE": "delete"}
 _ON_COLLECTION = {"GET": "list", "POST": "create"}
 _ON_SINGLETON = {"GET": "get", "PATCH": "patch"}
@@ -36,7 +38,7 @@ _ON_SINGLETON = {"GET": "get", "PATCH": "patch"}
 
 def follows_conventions(service: str, version: str, path: str) -> bool:
     if service in _COLLECTIONS:
-        return f"/{_COLLECTIONS[service]}" in path
+        return re.search(_COLLECTIONS[service], path) is not None
     return service in _APIS and version.startswith(_APIS[service])
 
 

@@ -1,5 +1,7 @@
 """VMware Engine. A private cloud comes with its management cluster."""
 
+from tfmatrix.cloud import standard
+from tfmatrix.cloud.call import Call
 from tfmatrix.cloud.fields import merged
 from tfmatrix.cloud.messages import Json
 from tfmatrix.cloud.objects import Objects
