@@ -154,9 +154,9 @@ class _Expander:
             used_anywhere = frozenset[str]().union(*uses.values())
             # A template may drop a provider in some columns. They stay, so that the row has no gap.
             if used_anywhere.isdisjoint(GOOGLE_BUILDS if name in GOOGLE_BUILDS else [name]):
-                if close := _meant(name, used_anywhere.difference(axes)):
+                if close := _meant(name, used_anywhere, axes):
                     raise selectors[0].place.error(
-                        f"`{name}` is not used, but `{close}` is. Did you mean that?"
+                        f"the provider `{name}` is not used. Did you mean `{close}`?"
                     )
                 continue
             for release, used in uses.items():
@@ -178,10 +178,10 @@ class _Expander:
             return frozenset([column.name] if column else [])
 
 
-def _meant(name: str, used: frozenset[str]) -> str | None:
+def _meant(name: str, used: frozenset[str], axes: Axes) -> str | None:
     """The provider that an unused name on the axis is a misspelling of, or lacks the namespace of."""
     if name in GOOGLE_BUILDS:
         return None
     builds = GOOGLE_BUILDS if used.intersection(GOOGLE_BUILDS) else ()
-    same_type = (other for other in sorted(used) if other.endswith(f"/{name}"))
-    return next(same_type, None) or nearest(name, [*sorted(used), *builds], cutoff=0.8)
+    others = sorted(used.union(builds).difference(axes))
+    return next((other for other in others if other.endswith(f"/{name}")), nearest(name, others, cutoff=0.8))

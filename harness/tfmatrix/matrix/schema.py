@@ -103,7 +103,12 @@ ProviderName = Annotated[str, AfterValidator(_provider)]
 ConstraintText = Annotated[Text, AfterValidator(_constraint)]
 Start = Annotated[Text, AfterValidator(_start)]
 Values = Annotated[dict[str, Any], BeforeValidator(_typed)]
-Switch = Annotated[bool, WithJsonSchema({"enum": [True, False, "true", "false", "yes", "no", "on", "off"]})]
+Switch = Annotated[bool, WithJsonSchema({"type": ["boolean", "string", "integer"]})]
+Seconds = Annotated[
+    int,
+    Field(ge=1, le=MAX_TIMEOUT),
+    WithJsonSchema({"type": ["integer", "string"], "minimum": 1, "maximum": MAX_TIMEOUT}),
+]
 
 
 class Spec(BaseModel):
@@ -218,7 +223,7 @@ class FixtureSpec(VariantSpec, AxesSpec):
     expect: Annotated[list[RuleSpec], _ONE_OR_MANY] | None = None
     """The first rule that matches a cell applies. The default is ok."""
     api: ApiSpec | None = None
-    timeout: Annotated[int, Field(ge=1, le=MAX_TIMEOUT)] | None = None
+    timeout: Seconds | None = None
     """Seconds for each cell."""
     invent_vars: Switch | None = None
     """Make up values for required variables. A plan without resources is then inconclusive."""

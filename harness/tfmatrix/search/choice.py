@@ -37,10 +37,8 @@ def choose_axes(fixture: Fixture, surveyor: Surveyor) -> Entry:
 
 def upgrade_fixture(module: Fixture, start: Upgrade, surveyor: Surveyor) -> Fixture:
     """On the newest declared core. The provider moves to the newest release, unless only the module moves."""
-    configuration = module.variants[0].configuration
-    if start.state:
-        # A real state must meet the real configuration.
-        configuration = replace(configuration, invent_vars=False, redirect_to_self=False)
+    variant = starting_from(module, start)
+    configuration = variant.configuration
     core = core_for(configuration)
     try:
         requirements = surveyor.workspace(configuration, core).requirements
@@ -56,8 +54,16 @@ def upgrade_fixture(module: Fixture, start: Upgrade, surveyor: Surveyor) -> Fixt
         module,
         cores={core: (Selector(newest_declared(core), start.place),)},
         providers={GOOGLE: (Selector(google, start.place),)},
-        variants=(Variant(configuration, upgrade=start),),
+        variants=(variant,),
     )
+
+
+def starting_from(module: Fixture, start: Upgrade) -> Variant:
+    configuration = module.variants[0].configuration
+    if start.state:
+        # A real state must meet the real configuration.
+        configuration = replace(configuration, invent_vars=False, redirect_to_self=False)
+    return Variant(configuration, upgrade=start)
 
 
 def core_axis(declared: Declared, versions: Sequence[str]) -> Axis:

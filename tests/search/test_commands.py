@@ -1,0 +1,136 @@
+"""`check`, `range` and `upgrade` as a maintainer runs them, on real binaries."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.e2e.helpers import GOOGLE, TERRAFORM, tfmatrix, write_files
+
+pytestmark = pytest.mark.binaries
+
+VERSIONS = """\
+terraform {
+  required_version = ">= 1.3"
+  required_providers {
+    google = { source = "hashicorp/google", version = ">= 4.46.0, < 6" } # keep me
+  }
+}
+"""
+CLUSTER = """\
+variable "name" { type = string }
+
+resource "google_container_cluster" "main" {
+  name               = var.name
+  initial_node_count = 1
+  addons_config {
+    gke_backup_agent_config { enabled = true }
+  }
+}
+"""
+MODULE = {
+    "versions.tf": VERSIONS,
+    "main.tf": CLUSTER,
+    "examples/simple/main.tf": 'module "m" {\n  source = "../.."\n  name = "a"\n}\n',
+}
+TOPIC = 'resource "google_pubsub_topic" "main" { name = "%s" }\n'
+SECRET = """\
+resource "google_secret_manager_secret" "main" {
+  secret_id = "main"
+  replication {
+    auto {}
+  }
+}
+
+resource "google_secret_manager_secret_version" "main" {
+  secret      = google_secret_manager_secret.main.id
+  secret_data = "example"
+}
+"""
+
+
+def run(folder, *arguments):
+    return tfmatrix(
+        folder, *arguments, "--terraform", TERRAFORM, "--runner", "local", "--out", folder.parent / "out"
+    )
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def module(tmp_path):
+    return write_files(tmp_path / "gke", MODULE)
+
+
+def test_check_finds_a_floor_that_does_not_work_and_writes_nothing_into_the_module(module):
+    before = contents(module)
+    outcome = run(module, "check", "--google", "4.46.0,4.47.0", "--only", "gke")
+    assert (outcome.code, sorted(outcome.verdicts.values())) == (1, ["ok", "unsupported"])
+    assert "gke_backup_agent_config" in outcome.stdout
+    assert contents(module) == before
+
+
+@pytest.mark.parametrize(
+    "options", [[], ["--google", "5,4.47.0", "--terraform", "1.9", "--only", "examples/*"]]
+)
+def test_the_written_matrix_gives_the_same_cells(module, options):
+    write_files(module, {"modules/off the axis: é/main.tofu": 'output "a" { value = 1 }'})
+    chosen = tfmatrix(module, "check", "--list", "--write-matrix", *options)
+    assert "examples/simple/default/terraform-1." in chosen.stdout
+    assert tfmatrix(module, "run", "--list").stdout == chosen.stdout
+    again = tfmatrix(module, "check", "--list", "--write-matrix")
+    assert again.code == 2 and "exists already" in again.stderr
+
+
+def test_range_names_the_bound_and_fixes_only_the_constraint(module):
+    outcome = run(module, "range", "--google", "4.46.0,4.47.0")
+    entry = json.loads((outcome.out / "range.json").read_text())["google"]
+    assert (outcome.code, entry["lowest"], entry["failing"], entry["untried"]) == (
+        1,
+        "4.47.0",
+        ["4.46.0"],
+        [],
+    )
+    assert "main.tf:7  gke_backup_agent_config is unsupported in 4.46.0" in outcome.stdout
+    assert (module / "versions.tf").read_text() == VERSIONS
+
+    assert run(module, "range", "--google", "4.46.0,4.47.0", "--fix").code == 0
+    assert (module / "versions.tf").read_text() == VERSIONS.replace("4.46.0", "4.47.0")
+
+
+def test_upgrade_from_a_git_ref(tmp_path):
+    module = write_files(tmp_path / "topic", {"main.tf": TOPIC % "before"})
+    for command in ("init -q", "add .", "-c user.name=a -c user.email=a@example.com commit -qm first"):
+        subprocess.run(["git", *command.split()], cwd=module, check=True)
+    write_files(module, {"main.tf": TOPIC % "after"})
+    outcome = run(module, "upgrade", "--from-ref", "HEAD", "--google", GOOGLE)
+    [finding] = outcome.cell()["findings"]
+    assert (outcome.code, finding["kind"], finding["name"]) == (1, "replace", "name")
+
+
+def test_upgrade_bisects_to_the_release_that_replaces(tmp_path):
+    module = write_files(tmp_path / "secret", {"main.tf": SECRET})
+    outcome = run(module, "upgrade", "--from-google", "6.48.0", "--google", "6.49.0", "--bisect")
+    assert outcome.code == 1
+    assert (
+        "6.49.0 is the first release tried that replaces google_secret_manager_secret_version"
+        in outcome.stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["upgrade"], "Say where the upgrade starts"),
+        (["upgrade", "--state", "gone"], "gone is not a file"),
+        (["upgrade", "--state", "main.tf"], "--from-google"),
+        (["upgrade", "--from-google", "old"], "--from-google: `old` is not a version"),
+        (["range", "examples"], "holds no .tf"),
+        (["check", "--only", "example/simple"], "Did you mean `examples/simple`?"),
+    ],
+)
+def test_mistakes_exit_2_with_the_fix(module, arguments, words):
+    outcome = run(module, *arguments)
+    assert outcome.code == 2 and words in outcome.stderr
