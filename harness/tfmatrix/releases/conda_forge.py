@@ -1,23 +1,23 @@
 """conda-forge's own builds, checked against the SHA-256 in the channel's index."""
 
+import json
 import platform
+import subprocess
+import sys
 import threading
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tfmatrix.model.paths import cache_dir
 from tfmatrix.model.releases import CORES
 from tfmatrix.releases.archives import extract_executable
 from tfmatrix.releases.checksums import check_sha256
 from tfmatrix.releases.source import Build, MissingError, Product, Source, UnreachableError
-from tfmatrix.releases.urls import redact
+from tfmatrix.releases.urls import host_of, redact
 from tfmatrix.releases.web import Web
 
-if TYPE_CHECKING:
-    from rattler import Gateway, RepoDataRecord
-
 CHANNEL = "conda-forge"
-INDEX_SECONDS = 300
 _SUBDIRS = {
     "linux_amd64": "linux-64",
     "linux_arm64": "linux-aarch64",
@@ -35,13 +35,23 @@ _PROVIDERS = frozenset(
 )
 
 
+@dataclass(frozen=True, slots=True)
+class _Record:
+    name: str
+    version: str
+    build_number: int
+    file_name: str
+    url: str
+    sha256: str
+
+
 class CondaForge(Source):
     name = CHANNEL
 
     def __init__(self, web: Web) -> None:
         self._web = web
         self._guard = threading.Lock()
-        self._gateway: Gateway | None = None
+        self._indexes: dict[str, list[_Record]] = {}
         self._failure: str | None = None
 
     def serves(self, product: Product) -> bool:
@@ -55,12 +65,12 @@ class CondaForge(Source):
         # Workers run Linux on any host, except for the unsandboxed runner.
         is_arm = platform.machine().lower() in ("arm64", "aarch64")
         subdir = _SUBDIRS["linux_arm64" if is_arm else "linux_amd64"]
-        return [str(record.version) for record in self._records(product, subdir)]
+        return [record.version for record in self._records(product, subdir)]
 
     def fetch(self, build: Build, scratch: Path) -> Path:
         subdir = _SUBDIRS.get(build.platform)
         records = self._records(build.product, subdir) if subdir else []
-        builds = [record for record in records if str(record.version) == build.version and record.sha256]
+        builds = [record for record in records if record.version == build.version]
         if not builds:
             raise MissingError(f"no build for {build.platform}")
         record = max(
@@ -68,40 +78,47 @@ class CondaForge(Source):
         )
         archive = scratch / Path(record.file_name).name
         self._web.download(record.url, archive, str(build))
-        check_sha256(archive, (record.sha256 or b"").hex(), build, self.name)
+        check_sha256(archive, record.sha256, build, self.name)
         return extract_executable(archive, build, scratch, self._web.check_cancelled)
 
-    def _records(self, product: Product, subdir: str) -> list["RepoDataRecord"]:
-        import asyncio
-
-        from rattler.exceptions import GatewayError
-
+    def _records(self, product: Product, subdir: str) -> list[_Record]:
         with self._guard:
-            if self._failure is None:
+            if subdir not in self._indexes:
+                if self._failure:
+                    raise UnreachableError(self._failure)
                 try:
-                    return asyncio.run(self._query(self.identity(product), subdir))
+                    self._indexes[subdir] = self._read_index(subdir)
                 except UnreachableError as error:
-                    self._failure = f"{CHANNEL} cannot be reached ({str(error).partition('(')[2]}"
-                except (GatewayError, TimeoutError) as error:
-                    problem = redact(str(error)).partition("\n")[0] or "timed out"
-                    self._failure = f"the index of {CHANNEL} cannot be read ({problem})"
-            raise UnreachableError(self._failure)
+                    self._failure = str(error)
+                    raise
+        return [record for record in self._indexes[subdir] if record.name == self.identity(product)]
 
-    async def _query(self, package: str, subdir: str) -> list["RepoDataRecord"]:
-        import asyncio
+    def _read_index(self, subdir: str) -> list[_Record]:
+        from rattler import Channel
 
-        from rattler import Channel, Client, Gateway, Subdir
-        from rattler.networking import RetryMiddleware
+        url = f"{Channel(CHANNEL).base_url.rstrip('/')}/{subdir}/repodata.json.zst"
+        try:
+            self._web.probe(url)
+        except UnreachableError as error:
+            raise UnreachableError(str(error).replace(host_of(url), CHANNEL)) from None
+        packages = sorted(self.identity(Product(name)) for name in (*CORES, *_PROVIDERS))
+        program = [sys.executable, "-P", str(Path(__file__).with_name("conda_index.py"))]
+        output = self._output_of([*program, str(cache_dir() / CHANNEL), CHANNEL, subdir, *packages])
+        return [_Record(**fields) for fields in json.loads(output)]
 
-        channel = Channel(CHANNEL)
-        if self._gateway is None:
-            self._web.probe(f"{channel.base_url.rstrip('/')}/{subdir}/repodata.json.zst")
-            self._gateway = Gateway(cache_dir() / CHANNEL, client=Client([RetryMiddleware()]))
-        query = asyncio.ensure_future(
-            self._gateway.query([channel], [Subdir(subdir)], [package], recursive=False)
-        )
-        async with asyncio.timeout(INDEX_SECONDS):
-            while not query.done():
-                self._web.check_cancelled()
-                await asyncio.wait([query], timeout=0.1)
-        return [record for records in query.result() for record in records]
+    def _output_of(self, command: list[str]) -> bytes:
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdout=pipe, stderr=pipe, start_new_session=True) as process:
+            try:
+                streams = None
+                while streams is None:
+                    self._web.check_cancelled()
+                    with suppress(subprocess.TimeoutExpired):
+                        streams = process.communicate(timeout=0.1)
+            finally:
+                process.kill()
+        output, errors = streams
+        if process.returncode:
+            problem = redact(errors.decode(errors="replace").strip().partition("\n")[0])
+            raise UnreachableError(f"the index of {CHANNEL} cannot be read ({problem or 'its reader died'})")
+        return output
