@@ -77,6 +77,12 @@ def test_nothing_comes_from_outside(tmp_path, make):
     assert {"absolute", "folder", "pipe"} <= set(prepared.workspace.omitted)
 
 
+def test_configuration_that_is_not_called_is_never_copied(tmp_path):
+    prepared = prepare(tmp_path, {"main.tf": 'locals { a = file("other/main.tf") }', "other/main.tf": ""})
+    assert list(prepared.files) == ["main.tf"]
+    assert "other/main.tf" in prepared.workspace.omitted
+
+
 def test_configuration_from_outside_is_refused(tmp_path):
     write_files(tmp_path, {"outside/main.tf": ""})
     project = repository(tmp_path / "project")

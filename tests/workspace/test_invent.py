@@ -17,6 +17,7 @@ def rule(condition):
         ("range", 'description = "A CIDR block."', "10.0.0.0/24"),
         ("mode", 'description = "One of `fast` or `slow`."', "fast"),
         ("port", "type = number", 443),
+        ("id", "", "example"),
         ("iam", "type = map(list(string))", {"roles/viewer": ["user:user@example.com"]}),
         (
             "subnets",
@@ -43,6 +44,7 @@ def rule(condition):
             {"a": 1},
         ),
         ("location", "default = null\n" + rule("var.location != null"), "us-central1"),
+        ("v", "type = object({ region = optional(string) })", {"region": "us-central1"}),
         ("region", "default = null", "us-central1"),
     ],
 )

@@ -83,6 +83,14 @@ def test_a_computed_source_stays_computed(tmp_path, registry):
     assert prepared.files["main.tf"].endswith('{ source = ["./.tfmatrix/modules/a", local.s][0] }')
 
 
+def test_a_source_that_may_differ_between_two_calls_is_unsafe(tmp_path):
+    calls = "".join(f'module "{name}" {{\nsource = "./m"\nv = "./{name}"\n}}\n' for name in "ab")
+    files = {"main.tf": calls, "m/main.tf": 'module "x" { source = var.v }', "m/a/main.tf": ""}
+    assert prepare(tmp_path, files).workspace.unsafe == (
+        "main.tf:5: a module that computes a source is called twice",
+    )
+
+
 META = 'terraform {\nprovider_meta "google" {\n'
 META += 'module_name = "blueprints/terraform/terraform-google-net/v1"\n}\n}'
 REMOTE = "git@github.com:acme/terraform-google-net.git"

@@ -7,7 +7,12 @@ from dataclasses import dataclass, field
 
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.workspace import limits
-from tfmatrix.workspace.filenames import is_automatic_variables, is_configuration, is_never_copied
+from tfmatrix.workspace.filenames import (
+    TEMPLATE_SUFFIX,
+    is_automatic_variables,
+    is_configuration,
+    is_never_copied,
+)
 from tfmatrix.workspace.hcl.syntax import Call, Expression, Reference, Template, string
 from tfmatrix.workspace.modules import Module, Mount
 from tfmatrix.workspace.packages import Kind, join, parent
@@ -144,10 +149,12 @@ class DataFiles:
             selection.omitted.append(path)
 
     def _is_left_out(self, mount: Mount, path: str, resolved: str) -> bool:
-        """Whether Terraform would act on it. A module's own files enter the tree only once edited."""
+        """Whether Terraform would act on it. Configuration enters the tree only once it is disarmed."""
         name = posixpath.basename(path)
-        if is_configuration(name) or is_automatic_variables(name):
-            return mount.tree_path(parent(path)) in self._modules
+        if is_configuration(name) and not name.endswith(TEMPLATE_SUFFIX):
+            return True
+        if is_automatic_variables(name) and mount.tree_path(parent(path)) == self._root.path:
+            return True
         return not path.isprintable() or any(map(is_never_copied, f"{path}/{resolved}".split("/")))
 
     def _is_irrelevant(self, mount: Mount, path: str, resolved: str) -> bool:

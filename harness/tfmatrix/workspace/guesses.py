@@ -35,7 +35,7 @@ _STRINGS = {
     r"subnet(work)?_(self_)?link": _LINK + _SUBNETWORK,
     r"subnet(work)?_id": _SUBNETWORK,
     r"(network|vpc)_(self_)?link|peer_network|local_network": _LINK + _NETWORK,
-    r"(network|vpc)_id|private_network": _NETWORK,
+    r"(network|vpc)_id|(private|vpc)_network": _NETWORK,
     r"instance_template": f"projects/{PROJECT}/global/instanceTemplates/example",
     r"(kms|crypto|encryption)_key(_name|_id|_self_link)?": (
         f"projects/{PROJECT}/locations/{REGION}/keyRings/example/cryptoKeys/example"
@@ -46,7 +46,7 @@ _STRINGS = {
     r"(kubernetes|master|node|cluster)_version": "1.30",
     r"(source|boot|disk)_image": "debian-cloud/debian-12",
     r"image": "us-docker.pkg.dev/cloudrun/container/hello",
-    r"(dataset|table)(_id|_name)?": "example",
+    r"(dataset|table)(_id|_name)?|^id": "example",
     r"url|uri|endpoint": "https://example.com/",
     r"schedule|cron": "0 3 * * *",
     r"duration|ttl|period": "86400s",

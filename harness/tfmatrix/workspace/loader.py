@@ -11,6 +11,7 @@ from tfmatrix.workspace import limits, sources
 from tfmatrix.workspace.filenames import OWN_FOLDER, loaded_files
 from tfmatrix.workspace.hcl.editor import quote
 from tfmatrix.workspace.hcl.evaluate import Scope, constant
+from tfmatrix.workspace.hcl.syntax import Reference
 from tfmatrix.workspace.modules import Definition, Module, Mount
 from tfmatrix.workspace.packages import Kind, Package, join, relative
 from tfmatrix.workspace.reader import Reader
@@ -59,6 +60,8 @@ class Loader:
                 self.follow(called, given, (*trail, name))
             elif called not in self._sizes:
                 raise ConfigError(f"{self._place(call)}: module {name!r} calls itself. Check its source.")
+            elif any(_source_references(inner) for inner in called.of_kind("module")):
+                self.unsafe.append(f"{self._place(call)}: a module that computes a source is called twice")
             module.calls[name] = called
             size += 1 + self._sizes[called]
             if size > limits.MODULE_CALLS:
@@ -146,8 +149,7 @@ class Loader:
         source = f"{step}/" if step.endswith("..") else step if step.startswith("../") else f"./{step}"
         file, argument = call.located("source") or (None, None)
         assert file and argument
-        version = call.argument("version")
-        computed = [r.path[:2] for e in (argument, version) if e for r in e.references()]
+        computed = [reference.path[:2] for reference in _source_references(call)]
         if computed and not file.document.is_json:
             # A core that cannot compute a source must still refuse it.
             names = ", ".join(".".join(map(str, path)) for path in computed)
@@ -168,12 +170,17 @@ def _takes_version(source: str, version: str) -> bool:
     return sources.is_registry(source)
 
 
+def _source_references(call: Definition) -> list[Reference]:
+    """The references in a call's source and version."""
+    arguments = (call.argument("source"), call.argument("version"))
+    return [reference for argument in arguments if argument for reference in argument.references()]
+
+
 def _static_scope(module: Module, values: dict[str, Any]) -> Scope:
     """The variables and locals that a computed module source can use."""
     defaults = {d.labels[0]: constant(d.argument("default")) for d in module.of_kind("variable")}
     scope: Scope = {"var": {k: v for k, v in (defaults | values).items() if v is not None}, "local": {}}
-    arguments = (call.argument(name) for call in module.of_kind("module") for name in ("source", "version"))
-    if any(argument and any(argument.references()) for argument in arguments):
+    if any(map(_source_references, module.of_kind("module"))):
         while known := {
             name: value
             for name, expression in module.locals.items()

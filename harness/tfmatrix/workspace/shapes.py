@@ -19,7 +19,7 @@ _TYPES_BY_USE = {
 
 
 def build(kind: Expression | None, name: str, pick: Callable[[Leaf], Any], extra: str | None) -> Any:
-    """One element in each collection. Objects get their required attributes, and the one named `extra`."""
+    """One element in each collection. Objects get their required attributes, a region, and `extra`."""
     match kind:
         case Call(name="list" | "set", parts=(element,)):
             return [build(element, name, pick, extra)]
@@ -35,7 +35,7 @@ def build(kind: Expression | None, name: str, pick: Callable[[Leaf], Any], extra
             return {
                 key: build(inner, f"{name.removesuffix('s')}.{key}", pick, extra)
                 for key, inner in _attributes(kind).items()
-                if key == extra or not _is_optional(inner)
+                if key == extra or key.endswith("region") or not _is_optional(inner)
             }
         case Reference(path=("list" | "set",)):
             return [pick((name, "string"))]
