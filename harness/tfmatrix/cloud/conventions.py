@@ -30,7 +30,14 @@ _APIS = {
     "vectorsearch": "v1",
 }
 # Collections that a service's document leaves out.
-_COLLECTIONS = {"beyondcorp": "/app(Connect|Gateways)", "networkservices": "/multicast"}
+_COLLECTIONS = {
+    "beyondcorp": "/app(Connect|Gateways)",
+    "datacatalog": "/(entryGroups|tagTemplates)",
+    "healthcare": "/(pipelineJobs|dataMapperWorkspaces)",
+    "networksecurity": "/mirroringEndpoints",
+    "networkservices": "/(multicast|edgeCache)",
+    "notebooks": "/runtimes",
+}
 _ON_OBJECT = {"GET": "get", "PATCH": "patch", "DELETE": "delete"}
 _ON_COLLECTION = {"GET": "list", "POST": "create"}
 _ON_SINGLETON = {"GET": "get", "PATCH": "patch"}

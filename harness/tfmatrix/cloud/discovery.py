@@ -80,12 +80,15 @@ class Document:
             request=Schema(method.get("request", {}), schemas),
             response=Schema(method.get("response", {}), schemas),
             parameters=method.get("parameters", {}),
-            takes_full_name=any("/" in p.get("pattern", "").replace("[^/]", "") for p in _in_path(method)),
+            takes_full_name=_takes_full_name(method),
         )
 
 
-def _in_path(method: Json) -> list[Json]:
-    return [p for p in method.get("parameters", {}).values() if p["location"] == "path"]
+def _takes_full_name(method: Json) -> bool:
+    patterns = (
+        method["parameters"][name].get("pattern", "/") for name in re.findall(r"{\+(\w+)}", method["path"])
+    )
+    return any("/" in pattern.replace("[^/]", "") for pattern in patterns)
 
 
 def _methods(resource: Json) -> Iterator[Json]:

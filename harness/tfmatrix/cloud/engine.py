@@ -27,8 +27,8 @@ def route_request(store: Store, request: Request) -> Call:
     path = names.canonical(path)
     if not version or (route := objects.route(request.method, path)) is None:
         raise Unserved(request)
-    name = objects.resolve(path.removesuffix(f":{route.verb}") if route.verb else path)
-    name = route.with_whole_ids(name)
+    path = objects.store.by_project_id(path.removesuffix(f":{route.verb}") if route.verb else path)
+    name = objects.resolve(route.with_whole_ids(path))
     call = Call(request, route, objects, name)
     call.target = name if route.action in ("get", "list", "create", "insert") else call.subject
     return call

@@ -12,6 +12,7 @@ from tfmatrix.model.api import PROJECT
 
 _SETTLED = ("ACTIVE", "READY", "RUNNING", "RUNNABLE", "ENABLED", "AVAILABLE", "SUCCEEDED", "CREATED", "DONE")
 _TIMES = ("createTime", "updateTime", "creationTimestamp", "timeCreated", "updated")
+_ACCOUNT = re.compile(r"service(Account|Agent)(Email|Id|Address)?$", re.IGNORECASE)
 _TAGS = ("etag", "fingerprint", "labelFingerprint")
 
 
@@ -24,9 +25,23 @@ def add_identity(service: str, name: str, fields: Json, getter: Route | None) ->
             fields["name"] = unquote(name)
         elif getter.ends_in_id:
             fields.setdefault("name", names.last(name))
+    key = f"{service}/{name}"
     for field in schema.field_names:
-        if not fields.get(field) and (value := _server_value(f"{service}/{name}", field, schema[field])):
+        if not fields.get(field) and (value := _server_value(key, field, schema[field])):
             fields[field] = value
+        elif isinstance(block := fields.get(field), dict):
+            _add_service_accounts(key, block, schema[field])
+
+
+def _add_service_accounts(key: str, block: Json, schema: Schema) -> None:
+    """A client sends an empty block, such as a BigQuery connection's `cloudResource`, to get an account."""
+    for field in schema.field_names:
+        if _ACCOUNT.search(field) and schema[field].is_output_only and schema[field].type == "string":
+            block.setdefault(field, _service_account(key))
+
+
+def _service_account(key: str) -> str:
+    return f"service-{names.number(key)}@{PROJECT}.iam.gserviceaccount.com"
 
 
 def _server_value(key: str, field: str, schema: Schema) -> str | None:
@@ -37,7 +52,7 @@ def _server_value(key: str, field: str, schema: Schema) -> str | None:
     if field == "selfLink":
         service, _, name = key.partition("/")
         return f"https://www.googleapis.com/{service}/v1/{name}"
-    if field in _TAGS:
+    if field in _TAGS and (schema.is_output_only or not schema.description.startswith("Optional")):
         return names.tag(key)
     if field == "metageneration":
         return "1"
@@ -66,8 +81,8 @@ def _recognisable_text(key: str, field: str, schema: Schema) -> str | None:
         return names.uid(key)
     if field == "id":
         return names.number(key, 18) if "int" in schema.format else names.last(key)
-    if re.search(r"(?i)service(Account|Agent)(Email|Id|Address)?$", field):
-        return f"service-{names.number(key)}@{PROJECT}.iam.gserviceaccount.com"
+    if _ACCOUNT.search(field):
+        return _service_account(key)
     if re.fullmatch(r"host|ip|ipAddress", field):
         return names.ip_address(key)
     if re.fullmatch(r"ur[il]", field):

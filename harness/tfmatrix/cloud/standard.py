@@ -10,12 +10,12 @@ from tfmatrix.cloud.filters import example_for, parse_filter
 from tfmatrix.cloud.messages import ApiError, Json, NotFound
 from tfmatrix.cloud.schemas import Schema
 
-_NO_IDS = ("requestId", "projectId", "parentId")
+_NO_IDS = ("requestId", "projectId", "parentId", "clientOperationId")
 
 
 def create(call: Call, identifier: str = "", fields: Json | None = None) -> Json:
     """`identifier` and `fields` replace what the request says."""
-    is_named = call.route.ends_in_id
+    is_named = call.route.ends_in_id and not any(map(_is_id, call.query))
     if fields is None:
         fields = sent_object(call, call.objects.schema(call.name if is_named else f"{call.name}/id"))
     name = call.name if is_named else new_name(call, fields, identifier)
@@ -36,11 +36,15 @@ def new_name(call: Call, fields: Json, identifier: str = "") -> str:
     return name
 
 
+def _is_id(parameter: str) -> bool:
+    return (parameter == "id" or parameter.endswith("Id")) and parameter not in _NO_IDS
+
+
 def _chosen_id(call: Call, fields: Json) -> str:
     is_wrapped = call.route.request.name != call.objects.schema(f"{call.name}/id").name
     for source in (call.query, call.body if is_wrapped else {}):
         for key, value in source.items():
-            if re.search(r"(^i|I)d$", key) and key not in _NO_IDS and value and isinstance(value, str):
+            if _is_id(key) and value and isinstance(value, str):
                 return value.removeprefix(f"{call.name}/")
     collection = names.last(call.name)
     own_id = re.sub("ies$", "y", collection).removesuffix("s") + "Id"

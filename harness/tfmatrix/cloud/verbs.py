@@ -25,6 +25,10 @@ _STATES = {
 def change(call: Call) -> Json:
     schema = call.objects.schema(call.subject)
     patch = _state_change(call.route.action, schema) or _field_change(call, schema)
+    if not patch and re.match("initialize|(de)?provision|undelete", call.route.action):
+        return call.answer(
+            call.subject, call.objects.find(call.subject) or {}
+        )  # as if it had been so all along
     if not patch and call.objects.route(call.route.method, _paired_read(call)):
         setting = call.objects.save_note(call.subject, call.route.action.removeprefix("set"), call.body)
         return call.answer(call.subject, setting)
@@ -54,6 +58,8 @@ def _field_change(call: Call, schema: Schema) -> Json:
     request = call.route.request
     if field := schema.field_of_type(request):
         return {field: call.body}
+    if wrapper := request.field_of_type(schema):
+        return dict(call.body.get(wrapper) or {})
     named = lower_first(re.sub(r"^(set|update|expand|resize)", "", call.route.action))
     sent = {key: value for key, value in (call.query | call.body).items() if key in schema and key != "name"}
     if named in schema and named not in sent:

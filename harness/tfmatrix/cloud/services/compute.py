@@ -1,6 +1,7 @@
 """Compute Engine: links, projects and networking. The `compute_*` modules hold the rest."""
 
 import ipaddress
+import re
 
 from tfmatrix.cloud import names, standard
 from tfmatrix.cloud.call import Call
@@ -13,7 +14,8 @@ from tfmatrix.cloud.services.compute_links import link
 
 
 def _by_name(objects: Objects, name: str) -> str:
-    """An object is also named by its numeric id."""
+    """An object is also named by its numeric id, and a few old methods leave `global` out."""
+    name = re.sub(r"^(projects/[^/]+)/(targetHttps?Proxies/)", r"\1/global/\2", name)
     if not names.last(name).isdigit():
         return name
     siblings = objects.names_in(names.parent(name))

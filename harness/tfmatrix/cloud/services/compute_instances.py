@@ -84,6 +84,15 @@ def change_disks(call: Call) -> Json:
     return _change(call, {"disks": [*disks, call.body] if call.body else disks})
 
 
+@service.on("instances.setDiskAutoDelete")
+def set_auto_delete(call: Call) -> Json:
+    disks = call.objects.get(call.subject)["disks"]
+    for disk in disks:
+        if disk["deviceName"] == call.query["deviceName"]:
+            disk["autoDelete"] = call.query["autoDelete"] == "true"
+    return _change(call, {"disks": disks})
+
+
 @service.on("instances.(updateNetworkInterface|(add|update|delete)AccessConfig)")
 def change_interface(call: Call) -> Json:
     patch = call.body
@@ -154,6 +163,8 @@ def complete_template(_: Objects, name: str, template: Json) -> None:
 @service.completes("instanceGroupManagers/{}")
 def complete_manager(objects: Objects, name: str, manager: Json) -> None:
     group = name.replace("/instanceGroupManagers/", "/instanceGroups/")
+    if not any(manager.get("resourcePolicies", {}).values()):
+        manager.pop("resourcePolicies", None)
     status = {
         "isStable": True,
         "versionTarget": {"isReached": True},

@@ -1,0 +1,33 @@
+"""App Engine, whose objects carry their `id`. A service comes with its first version."""
+
+from tfmatrix.cloud import names, standard
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.on("(apps|versions|domainMappings).create")
+def create(call: Call) -> Json:
+    if call.name.endswith("/versions"):
+        call.objects.get_or_invent(names.parent(call.name))
+    return standard.create(call, call.body["id"])
+
+
+@service.on("ingressRules.create")
+def create_rule(call: Call) -> Json:
+    return standard.create(call, str(call.body["priority"]))
+
+
+@service.completes("^apps/{}(/(services|versions|domainMappings)/{})*")
+def complete_id(_: Objects, name: str, fields: Json) -> None:
+    fields["id"] = names.last(name)
+
+
+@service.completes("^apps/{}")
+def complete_application(_: Objects, name: str, application: Json) -> None:
+    host = f"{names.last(name)}.appspot.com"
+    fill(application, {"servingStatus": "SERVING", "defaultHostname": host, "defaultBucket": host})

@@ -1,0 +1,21 @@
+"""Cloud Functions."""
+
+from tfmatrix.cloud import names
+from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.completes("functions/{}")
+def complete_function(_: Objects, name: str, function: Json) -> None:
+    host = f"{names.part(name, 'locations')}-{names.project_of(name)}.cloudfunctions.net"
+    url = f"https://{host}/{names.last(name)}"
+    if "buildConfig" in function:
+        run_service = name.replace("/functions/", "/services/")
+        function["url"] = url
+        fill(function, {"serviceConfig": {"uri": url, "service": run_service}})
+    elif "eventTrigger" not in function:
+        fill(function, {"httpsTrigger": {"url": url}})
