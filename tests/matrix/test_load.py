@@ -140,6 +140,8 @@ def test_the_remaining_keys_reach_the_cell(tmp_path):
         ("fixtures: m\nterraform: 1.9.8\nvars: {}", 3, "belongs to a fixture"),
         ("terraform: 1.9.8\nfixtures:\n- *-old", 3, "in quotes"),
         ("terraform: 1.9.8\nfixtures: [m\nproviders: {}", 3, "from line 2"),
+        ("terraform: 1.9.8\nfixtures:\n- path:\xa0m\n  name: a", 4, "no-break space"),
+        ("```yaml\nterraform: 1.9.8\n```", 1, "code fence"),
         ("terraform: 1.9.8\n---\nfixtures: m", 2, "second document"),
         ("terraform: 1.9.8\nfixtures: \x07", 2, "control character"),
         ("terraform: 1.9.8\nfixtures:\n- path: m\n  expect:\n  - google: >= 5\n", 5, "constraint in quotes"),

@@ -18,6 +18,7 @@ from tfmatrix.search.declared import Declared
 from tfmatrix.search.fixes import CannotFix, fixes_for
 from tfmatrix.search.ranges import RangeSearch
 from tfmatrix.search.subjects import Subject
+from tfmatrix.search.wording import describe
 
 GOOGLE = tuple(f"{major}.{minor}.0" for major in range(3, 8) for minor in range(45))
 TERRAFORM = ("0.13.7", "1.3.9", "1.9.8")
@@ -50,7 +51,7 @@ class Answer:
 
     @property
     def text(self):
-        return "\n".join(answers.describe(self.subjects, every=self.every))
+        return "\n".join(describe(self.subjects, every=self.every))
 
     @property
     def code(self):
@@ -154,6 +155,11 @@ def test_a_long_undecided_run_is_closed_in_on_and_not_fixed():
 
 def test_an_undecided_declared_floor_is_incomplete():
     assert search(lambda g, c: LOST if g == "6.2.0" else needs("6.2.0")(g, c), ">= 6.2").code == 3
+
+
+def test_a_declared_range_that_the_source_lacks_is_incomplete():
+    answer = search(needs("6.2.0"), ">= 9")
+    assert answer.code == 3 and "the mirror has no declared release" in answer.text
 
 
 def test_an_error_on_every_version_gives_no_bound():

@@ -20,6 +20,7 @@ from tfmatrix.search.fixes import CannotFix, fixes_for
 from tfmatrix.search.modules import Surveyor, single_module
 from tfmatrix.search.ranges import RangeSearch
 from tfmatrix.search.subjects import Subject, find_subjects
+from tfmatrix.search.wording import describe
 from tfmatrix.workspace.constraints import rewrite_constraint
 
 RANGE_FILE = "range.json"
@@ -39,7 +40,7 @@ def find_range(options: Options, directory: Path, *, fix: bool, every: bool) -> 
         is_stale = options.strict and bool(session.catalog.stale())
     document = answers.range_document(subjects, every=every)
     write_atomically(out / RANGE_FILE, f"{json.dumps(document, indent=2)}\n".encode())
-    for line in answers.describe(subjects, every=every):
+    for line in describe(subjects, every=every):
         print(printable(line))
     root = Path(configuration.path)
     fixed = [s.name for s in subjects if fix and s.wrongly_allowed and _fix(s, root)]

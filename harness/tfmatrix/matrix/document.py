@@ -94,6 +94,12 @@ def _syntax_error(path: Path, text: str, error: yaml.MarkedYAMLError) -> ConfigE
     context, problem = error.context or "", error.problem or ""
     if character == "\t":
         return ConfigError(f"{path}:{line}: YAML does not allow a tab here. Use spaces.")
+    if "\xa0" in "".join(text.split("\n")[max(line - 2, 0) : line]):
+        return ConfigError(
+            f"{path}:{line}: this line or the one above has a no-break space. Use a plain one."
+        )
+    if character == "`":
+        return ConfigError(f"{path}:{line}: a backtick is not YAML. Remove any code fence, or use quotes.")
     if "single document" in context:
         return ConfigError(f"{path}:{line}: a second document starts here. Remove the `---`.")
     if "alias" in context + problem:
