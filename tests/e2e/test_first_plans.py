@@ -22,7 +22,12 @@ FILES = {
     "nested/examples/basic/main.tf": 'module "it" {\n  source = "../.."\n}\n',
     "nested/main.tf": NEW_BLOCK,
     "no-type/main.tf": 'resource "google_nothing" "main" {}\n',
-    "no-attribute/main.tf": 'resource "null_resource" "a" {}\noutput "x" {\n  value = null_resource.a.nope\n}\n',
+    "no-attribute/main.tf": """
+        resource "null_resource" "a" {}
+        output "x" {
+          value = null_resource.a.nope
+        }
+    """,
     "no-function/main.tf": 'output "x" {\n  value = nope(1)\n}\n',
     "missing-argument/main.tf": 'resource "google_storage_bucket" "main" {\n  name = "b-main"\n}\n',
     "bad-enum/main.tf": """
@@ -42,7 +47,7 @@ FILES = {
         }
     """,
     "undeclared/main.tf": NEW_BLOCK
-    + '    terraform {\n      required_providers {\n        google = { version = ">= 6.14" }\n      }\n    }\n',
+    + 'terraform {\n  required_providers {\n    google = { version = ">= 6.14" }\n  }\n}\n',
     "deprecated/main.tf": 'data "null_data_source" "old" {}\n',
     "template/main.tf.j2": """
         {% if provider.version < "6" %}
@@ -61,7 +66,11 @@ FILES = {
         }
     """,
     "no-input/main.tf": 'variable "needed" {}\noutput "x" {\n  value = var.needed\n}\n',
-    "slow/main.tf": 'output "x" {\n  value = sum([for a in range(1000) : sum([for b in range(1000) : sum(range(1000))])])\n}\n',
+    "slow/main.tf": """
+        output "x" {
+          value = sum([for a in range(1000) : sum([for b in range(1000) : sum(range(1000))])])
+        }
+    """,
     "many/main.tf": "".join(
         f'resource "google_pubsub_topic" "t{n}" {{\n  name = "t-{n}"\n}}\n' for n in range(500)
     ),

@@ -63,6 +63,16 @@ FILES = {
           name = var.name
         }
     """,
+    "troubled/main.tf": """
+        variable "name" {}
+        resource "google_container_cluster" "troubled" {
+          name               = "troubled"
+          initial_node_count = 1
+        }
+        resource "google_pubsub_topic" "main" {
+          name = var.name
+        }
+    """,
     "bucket/main.tf": 'resource "google_storage_bucket" "main" {\n  name = "b-main"\n  location = "EU"\n}\n',
     "topic/main.tf": TOPIC % ("main", "jobs"),
     "dropped-provider/main.tf": TOPIC % ("main", "jobs"),
@@ -114,6 +124,13 @@ FIXTURES = [
     {"path": "dropped-provider", "upgrade_from": {"path": "dropped-provider/before"}},
     {"path": "broken-start", "upgrade_from": {"path": "broken-start/before"}},
     {"path": "lookup", **RENAME},
+    *(
+        {"path": "troubled", "name": name, "api": {"fields": fields}, **RENAME}
+        for name, fields in {
+            "panics": {"container/*/clusters/troubled": {"legacyAbac": None}},
+            "polls": {"container/*/clusters/troubled": {"status": "PROVISIONING"}},
+        }.items()
+    ),
     {"path": "tagged", "upgrade_from": {"ref": "v1"}},
 ]
 
@@ -176,6 +193,20 @@ def test_a_resource_that_cannot_be_created_hides_no_other(outcome):
     for cell in (same, renamed):
         assert (cell["rehearsed"], cell["complete"]) == (["google_pubsub_topic.main"], False)
         assert cell["not_rehearsed"] == ["google_bigtable_instance.grpc"]
+
+
+@pytest.mark.parametrize(
+    ("fixture", "culprit", "cause"),
+    [
+        ("panics", "google_container_cluster.troubled", "panic: "),
+        ("polls", "google_container_cluster.troubled", "clusters/troubled"),
+    ],
+)
+def test_a_panic_or_a_poll_in_vain_costs_only_its_own_resource(outcome, fixture, culprit, cause):
+    cell = outcome.cell(fixture)
+    assert (cell["verdict"], cell["complete"], cell["not_rehearsed"]) == ("replace", False, [culprit])
+    [reason] = [reason for reason in cell["incomplete"] if cause in reason]
+    assert culprit in reason
 
 
 def test_an_older_provider_or_core_refuses_newer_state(outcome):

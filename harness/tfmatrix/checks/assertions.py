@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tfmatrix.checks.errors import because_of, undecided
+from tfmatrix.checks.blame import because_of, undecided
 from tfmatrix.checks.source_map import SourceMap
 from tfmatrix.model.addresses import address_matches, without_keys
 from tfmatrix.model.cells import Assertions
@@ -32,5 +32,5 @@ def _finding(glob: str, address: str, summary: str, block: Block | None, source:
     finding = Finding(
         Verdict.ASSERTION, Stage.PLAN, glob, address, place.file, place.line, summary, source=place.source
     )
-    influence = source.influence_on(block, ["count", "for_each"], set(Cause)) if block else None
-    return undecided(finding, because_of(influence)) if influence else finding
+    influences = source.influences_on(block, ["count", "for_each"], set(Cause))
+    return undecided(finding, because_of(influences, finding)) if influences else finding

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from tfmatrix.checks import diagnosis
 from tfmatrix.checks.assertions import broken_assertions
-from tfmatrix.checks.errors import ErrorReader, undecided
+from tfmatrix.checks.blame import Blame, undecided
+from tfmatrix.checks.errors import ErrorReader
 from tfmatrix.checks.source_map import SourceMap
 from tfmatrix.checks.upgrade import SIMULATED, UNREFRESHED, UpgradeReader
 from tfmatrix.model.jobs import Job
@@ -28,10 +29,17 @@ def conclude(job: Job, observed: Observation, baseline: Observation | None, blob
     return _scrubbed(reading.result(), Scrubber(secrets))
 
 
+def is_repeatable(result: CellResult) -> bool:
+    """Whether the same tree would surely give it again. A missing file may turn up outside the tree."""
+    texts = (finding.detail or finding.summary for finding in result.findings)
+    return result.complete and not any(map(diagnosis.missing_file, texts))
+
+
 class _Reading:
     def __init__(self, job: Job, observed: Observation, baseline: Observation, blobs: Blobs) -> None:
         self._job, self._observed, self._baseline, self._blobs = job, observed, baseline, blobs
-        self._errors = ErrorReader(SourceMap(job.target.workspace, blobs), frozenset(job.substituted))
+        source = SourceMap(job.target.workspace, blobs)
+        self._errors = ErrorReader(Blame(source, frozenset(job.substituted), job.must_plan_resources))
         self._findings: list[Finding] = []
         self._gaps: list[str] = []
         self._rehearsed: set[str] = set()
@@ -108,7 +116,7 @@ class _Reading:
 
     def _read_upgrade(self, start: SourceMap) -> None:
         for step in self._baseline.steps:
-            self._add_doubts(ErrorReader(start).findings(step), "The baseline failed here.")
+            self._add_doubts(ErrorReader(Blame(start)).findings(step), "The baseline failed here.")
         self._gaps += start.workspace.unsafe
         snapshot, upgrade = self._baseline.snapshot, self._observed.step(Stage.UPGRADE)
         if snapshot is None or upgrade is None:

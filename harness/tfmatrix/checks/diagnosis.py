@@ -4,7 +4,7 @@ import re
 
 from tfmatrix.model.results import Verdict
 from tfmatrix.model.tasks import Diagnostic
-from tfmatrix.terraform.output import is_data_source
+from tfmatrix.terraform.output import is_in_data_source
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -86,6 +86,9 @@ _ABOUT_THE_EXPRESSION = _any_of(
     r"^(Incorrect attribute value type|Missing required argument|Reference to undeclared)",
     r"^(Invalid (index|function argument|count argument|for_each argument|template)|Error in function call)",
 )
+_LACKS_MEMBER = _any_of(r"^(Missing required argument|Insufficient \S+ blocks)")
+_ASKS_FOR_ATTRIBUTES = _any_of(r"must be (defined|set|specified|provided)", r"is required")
+_WHATEVER_THE_VALUES = _any_of(r"^(Output refers to sensitive values|Reference to undeclared|Cycle)")
 _MISSING_INPUT = _any_of(r"^No value for required variable")
 _MISSING_FILE = re.compile(r'no file exists at "?(.+?)"?;')
 _NAMES = [
@@ -122,15 +125,28 @@ def is_missing_input(diagnostic: Diagnostic) -> bool:
     return bool(_MISSING_INPUT.search(diagnostic.text))
 
 
-def missing_file(diagnostic: Diagnostic) -> str | None:
-    match = _MISSING_FILE.search(diagnostic.text)
+def lacks_required_member(diagnostic: Diagnostic) -> bool:
+    return bool(_LACKS_MEMBER.search(diagnostic.text))
+
+
+def asks_for_attributes(diagnostic: Diagnostic) -> bool:
+    return bool(_ASKS_FOR_ATTRIBUTES.search(diagnostic.text))
+
+
+def depends_on_values(diagnostic: Diagnostic, kind: Verdict) -> bool:
+    if kind is Verdict.UNSUPPORTED:  # an attribute that a value lacks, not one that a schema lacks
+        return "This object does not have an attribute" in diagnostic.detail
+    return kind in (Verdict.INVALID, Verdict.CONFLICT) and not _WHATEVER_THE_VALUES.search(diagnostic.text)
+
+
+def missing_file(text: str) -> str | None:
+    match = _MISSING_FILE.search(text)
     return match[1] if match else None
 
 
 def is_failed_read(diagnostic: Diagnostic) -> bool:
     """An error of the provider while it read a data source, and not one in the block's expressions."""
-    in_data_source = is_data_source(diagnostic.address or "") or diagnostic.context.startswith("data ")
-    return in_data_source and not _ABOUT_THE_EXPRESSION.search(diagnostic.text)
+    return is_in_data_source(diagnostic) and not _ABOUT_THE_EXPRESSION.search(diagnostic.text)
 
 
 def kind_of(diagnostic: Diagnostic, *, with_state: bool) -> Verdict:

@@ -68,16 +68,17 @@ class SourceMap:
         ranges = next((block.members[prefix] for prefix in prefixes if prefix in block.members), None)
         return self.place(block.file, ranges[0][0] if ranges else block.first_line)
 
-    def influence_on(self, block: Block, paths: Iterable[str], causes: Container[Cause]) -> Influence | None:
-        """A value that is not the user's and that one of these members depends on. No path means any."""
+    def influences_on(
+        self, block: Block | None, paths: Iterable[str], causes: Container[Cause]
+    ) -> list[Influence]:
+        """The values that are not the user's, and that one of these members depends on."""
         wanted = [f"{member_path(path)}." for path in paths]
-        for influence in self.workspace.influences:
-            members = influence.members.get(block.address, ()) if influence.cause in causes else ()
-            for member in members:
-                nested = (a.startswith(f"{member}.") or f"{member}.".startswith(a) for a in wanted)
-                if not member or not wanted or any(nested):
-                    return influence
-        return None
+
+        def is_wanted(member: str) -> bool:
+            return not member or any(a.startswith(f"{member}.") or f"{member}.".startswith(a) for a in wanted)
+
+        relevant = (one for one in self.workspace.influences if one.cause in causes)
+        return [one for one in relevant if block and any(map(is_wanted, one.members.get(block.address, ())))]
 
     def was_omitted(self, path_from_root: str) -> bool:
         path = posixpath.normpath(posixpath.join(self.workspace.tree.root, path_from_root))

@@ -5,18 +5,16 @@ from dataclasses import replace
 from functools import partial
 
 from tfmatrix.checks.differences import beyond_control
+from tfmatrix.checks.traffic import Traffic
 from tfmatrix.cloud.api import FakeCloud
-from tfmatrix.model.api import Answer, ApiRequest
 from tfmatrix.model.results import Stage
 from tfmatrix.model.tasks import Action, Goal, Observation, Snapshot, Step, Task
 from tfmatrix.model.workspace import Blobs, digest
 from tfmatrix.terraform import state
 from tfmatrix.terraform.commands import Terraform
-from tfmatrix.terraform.output import is_data_source
 
-_INVENTION_ROUNDS = 8  # one for each link in a chain of data sources
+_PANICS_SURVIVED = 4
 _PERMADIFFS_EXAMINED = 10
-_GAPS = {Answer.UNKNOWN_ROUTE, Answer.REFUSED_HOST, Answer.POLLED_IN_VAIN}
 _NO_SANDBOX = "an apply needs a sandbox"
 
 
@@ -24,8 +22,8 @@ class Stages:
     def __init__(self, task: Task, blobs: Blobs, terraform: Terraform, cloud: FakeCloud) -> None:
         self._task, self._blobs, self._terraform, self._cloud = task, blobs, terraform, cloud
         self._layout = terraform.layout
-        self._read_by_data_sources: set[str] = set()
-        self._wrote = False
+        self._traffic = Traffic(cloud)
+        self._has_users_state = task.start is not None and task.start.api is None
         self.new_blobs: Blobs = {}
 
     def observe(self) -> Observation:
@@ -53,10 +51,9 @@ class Stages:
             for last in self._upgrade(task.start):
                 yield last
         elif task.destroy and plan.succeeded and task.may_apply:
-            yield (last := self._apply())
-        has_own_state = task.start is None or task.start.api is not None
-        if task.destroy and last.succeeded and has_own_state and task.may_apply:
-            yield self._with_requests(self._terraform.destroy)
+            yield (last := self._apply(Stage.APPLY))
+        if task.destroy and last.succeeded and task.may_apply:
+            yield self._traffic.watch(self._terraform.destroy)
 
     def _baseline(self) -> Observation:
         task = self._task
@@ -67,19 +64,19 @@ class Stages:
         if not prepared.succeeded:
             return Observation((prepared,))
         if task.start:
-            control = self._plan_on_state(Stage.CONTROL, task.start)
+            control = self._plan_on_state(Stage.CONTROL)
             snapshot = replace(task.start, control=control.changes)
             return Observation((control,), snapshot if control.succeeded else None)
         plan = self._first_plan(Stage.APPLY, save=True)
         if not plan.succeeded:
             return Observation((replace(plan, resources=()),))
-        applied = self._apply()
+        applied = self._apply_baseline()
         applied = replace(applied, invented=(*plan.invented, *applied.invented))
         if applied.stopped and not applied.resources:
             return Observation((applied,))
-        saved = self._save(self._read_state())
-        control = self._plan_on_state(Stage.CONTROL, Snapshot(saved, api=""))
-        snapshot = Snapshot(saved, self._save(self._cloud.snapshot().encode()), control.changes)
+        control = self._control()
+        objects = self._cloud.snapshot().encode()
+        snapshot = Snapshot(self._save(self._read_state()), self._save(objects), control.changes)
         return Observation((applied, control), snapshot if control.succeeded else None)
 
     def _upgrade(self, start: Snapshot) -> Iterator[Step]:
@@ -88,9 +85,9 @@ class Stages:
         if not self._task.relay and not (again := self._terraform.init(Stage.UPGRADE)).succeeded:
             yield again
             return
-        yield (upgrade := self._plan_on_state(Stage.UPGRADE, start))
+        yield (upgrade := self._plan_on_state(Stage.UPGRADE))
         actions = {change.action for change in beyond_control(upgrade.changes, start.control)}
-        if actions and actions <= {Action.UPDATE, Action.CREATE} and start.api is not None:
+        if actions and actions <= {Action.UPDATE, Action.CREATE} and not self._has_users_state:
             yield self._settle(start)
 
     def _settle(self, start: Snapshot) -> Step:
@@ -98,8 +95,8 @@ class Stages:
         applied = self._apply(Stage.SETTLE)
         if applied.stopped or applied.panic:
             return applied
-        anything_written = self._wrote
-        again = self._plan_on_state(Stage.SETTLE, start)
+        anything_written = self._traffic.wrote
+        again = self._plan_on_state(Stage.SETTLE)
         if not again.succeeded:
             return again
         remaining = beyond_control(again.changes, start.control)
@@ -109,70 +106,54 @@ class Stages:
         return replace(applied, changes=again.changes, silent_updates=tuple(updates), succeeded=True)
 
     def _is_silent(self, address: str) -> bool:
-        step = self._with_requests(partial(self._terraform.apply, Stage.SETTLE, address))
-        return step.succeeded and not self._wrote and not step.unanswered
+        step = self._traffic.watch(partial(self._terraform.apply, Stage.SETTLE, target=address))
+        return step.succeeded and not self._traffic.wrote and not step.unanswered
 
     def _first_plan(self, stage: Stage, *, save: bool) -> Step:
-        """With no state, every object that a plan looks for is one that a data source expects to exist."""
-        plan = partial(self._terraform.plan, stage, save=save)
-        return self._with_requests(plan, wanted=lambda request, step: True)
+        return self._traffic.watch(partial(self._terraform.plan, stage, save=save), refreshes=False)
 
-    def _plan_on_state(self, stage: Stage, start: Snapshot) -> Step:
-        users = start.api is None
+    def _plan_on_state(self, stage: Stage) -> Step:
+        users = self._has_users_state
         plan = partial(self._terraform.plan_changes, stage, refresh=not users, mask_all=users)
-        step = self._with_requests(plan, wanted=lambda *seen: users or self._for_data_source(*seen))
+        step = self._traffic.watch(plan, refreshes=not users)
         return replace(step, resources=state.state_addresses(self._read_state()))
 
-    def _apply(self, stage: Stage = Stage.APPLY) -> Step:
+    def _apply(self, stage: Stage, command: Callable[[], Step] | None = None) -> Step:
         if not self._task.may_apply:
             return Step(stage, succeeded=False, stopped=_NO_SANDBOX)
         # A saved plan goes stale with the first attempt.
         attempts = iter([self._terraform.apply_saved])
-        step = self._with_requests(
-            lambda: next(attempts, self._terraform.apply)(stage), self._for_data_source
-        )
+        step = self._traffic.watch(command or (lambda: next(attempts, self._terraform.apply)(stage)))
         try:
-            self._layout.state.write_bytes(state.without_tainted(self._read_state()))
+            self._layout.state.write_bytes(state.without(self._read_state()))
         except ValueError:  # killed while it wrote the state
             self._layout.state.unlink()
         return replace(step, resources=state.state_addresses(self._read_state()))
 
-    def _for_data_source(self, request: ApiRequest, step: Step) -> bool:
-        """A resource that is gone gets the same 404, and must not be brought back."""
-        errors = [
-            found.text
-            for found in step.diagnostics
-            if found.is_error and (is_data_source(found.address or "") or found.context.startswith("data "))
-        ]
-        name = (request.target or request.url).rpartition("/")[2]
-        return request.url in self._read_by_data_sources or any(name in text for text in errors)
+    def _apply_baseline(self) -> Step:
+        """A panic takes every resource in flight with it, so after one, start again one at a time."""
+        before = self._cloud.snapshot()
+        first = last = self._apply(Stage.APPLY)
+        if first.panic:
+            self._cloud.reset(self._task.api, before)
+            self._layout.state.unlink(missing_ok=True)
+        for _ in range(_PANICS_SURVIVED):
+            # In the next round the culprit finds its own object, and fails without a panic.
+            if last.panic and not last.stopped:
+                last = self._apply(Stage.APPLY, partial(self._terraform.apply, Stage.APPLY, serially=True))
+        return replace(first, resources=last.resources)
 
-    def _with_requests(
-        self, command: Callable[[], Step], wanted: Callable[[ApiRequest, Step], bool] | None = None
-    ) -> Step:
-        """Run a command, and again for as long as inventing the objects that it missed may help."""
-        invented: dict[str, ApiRequest] = {}
-        self._wrote = False
-        for rounds_left in reversed(range(_INVENTION_ROUNDS)):
-            step, requests = command(), self._cloud.take_requests()
-            self._wrote |= any(request.write for request in requests)
-            missed = {r.url: r for r in requests if r.answer is Answer.NOT_FOUND and r.url not in invented}
-            if step.stopped or not wanted or not rounds_left:
-                break
-            made = {url: r for url, r in missed.items() if wanted(r, step) and self._cloud.invent(r)}
-            if not made:
-                break
-            invented |= made
-        self._read_by_data_sources.update(invented)
-        gaps = {
-            str(request): replace(request, returned=()) for request in requests if request.answer in _GAPS
+    def _control(self) -> Step:
+        """A resource that cannot be read back leaves the state, so that the others are still rehearsed."""
+        first = self._plan_on_state(Stage.CONTROL)
+        unreadable = {found.address or "" for found in first.diagnostics if found.is_error} & {
+            *first.resources
         }
-        return replace(
-            step,
-            unanswered=tuple(gaps[key] for key in sorted(gaps)),
-            invented=tuple(sorted({request.target or url for url, request in invented.items()})),
-            returned=tuple(sorted({path.rpartition(".")[2] for r in requests for path in r.returned})),
-        )
+        if not unreadable:
+            return first
+        self._layout.state.write_bytes(state.without(self._read_state(), unreadable))
+        again = self._plan_on_state(Stage.CONTROL)
+        return replace(again, diagnostics=first.diagnostics, unanswered=first.unanswered)
 
     def _restore(self, start: Snapshot) -> None:
         self._layout.state.write_bytes(state.for_core(self._blobs[start.state], self._task.core.name))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from tfmatrix.checks.blame import because_of, undecided
 from tfmatrix.checks.differences import beyond_control
-from tfmatrix.checks.errors import because_of, undecided
 from tfmatrix.checks.source_map import SourceMap, member_path
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.results import AttributeChange, Finding, Stage, Verdict
@@ -39,7 +39,7 @@ class UpgradeReader:
         for change in beyond_control(upgrade.changes, self.control):
             for attribute in change.attributes or [None]:
                 finding = self._finding(change, attribute, upgrade)
-                doubt = self._doubt(change, attribute, upgrade)
+                doubt = self._doubt(finding, change, attribute, upgrade)
                 yield undecided(finding, doubt) if doubt else finding
 
     def permadiffs(self, settle: Step) -> Iterator[Finding]:
@@ -84,7 +84,9 @@ class UpgradeReader:
             notes=tuple(notes),
         )
 
-    def _doubt(self, change: Change, attribute: AttributeChange | None, upgrade: Step) -> str | None:
+    def _doubt(
+        self, finding: Finding, change: Change, attribute: AttributeChange | None, upgrade: Step
+    ) -> str | None:
         if change.action is Action.CREATE:
             if (change.previous_address or change.address) in upgrade.resources:
                 return "It is in the state, but this version did not find it in the fake API."
@@ -95,8 +97,8 @@ class UpgradeReader:
         causes = {Cause.DISARMED, Cause.DATA} if self.from_state else {Cause.DISARMED}
         # Whether a resource exists at all rests on its `count` or `for_each`.
         paths = [attribute.path] if attribute else ["count", "for_each"]
-        if block and (influence := self.target.influence_on(block, paths, causes)):
-            return because_of(influence)
+        if influences := self.target.influences_on(block, paths, causes):
+            return because_of(influences, finding)
         if self.from_state and attribute and attribute.path in change.from_defaults:
             return "Its new value holds tfmatrix's dummy project or region. Set them in the configuration."
         return None

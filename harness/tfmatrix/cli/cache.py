@@ -1,12 +1,12 @@
 """`tfmatrix cache`."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tabulate import tabulate
 
 from tfmatrix.cli.options import Options
-from tfmatrix.cli.progress import printable
 from tfmatrix.cli.session import Session
 from tfmatrix.engine.cache import cached_results_size, prune_results
 from tfmatrix.engine.planning import unavailable
@@ -18,8 +18,10 @@ from tfmatrix.model.paths import cache_dir
 from tfmatrix.model.releases import Binary, Release
 from tfmatrix.model.versions import version_key
 from tfmatrix.releases.store import default_store
+from tfmatrix.report.text import log_line
 
 _DOWNLOADS_AT_ONCE = 4
+_REMADE_ON_DEMAND = ("conda-forge", "modules", "reports", "repro")
 
 
 def show() -> ExitCode:
@@ -43,6 +45,8 @@ def show() -> ExitCode:
 def prune(*, everything: bool) -> ExitCode:
     evicted = default_store().prune(everything=everything)
     prune_results(everything=everything)
+    for name in _REMADE_ON_DEMAND if everything else ():
+        shutil.rmtree(cache_dir() / name, ignore_errors=True)
     print(f"Removed {len(evicted)} binaries, {_size(sum(entry.size for entry in evicted))}.")
     return ExitCode.OK
 
@@ -63,7 +67,7 @@ def fill(options: Options, path: Path) -> ExitCode:
     binaries = {got.sha256 for got in fetched.values() if isinstance(got, Binary)}
     kept = sum(map(session.store.has, binaries))
     for reason in dict.fromkeys(reason for gap in gaps for reason in gap.incomplete):
-        print(printable(reason))
+        print(log_line(reason))
     print(f"{kept} binaries for {len(planned)} cells are in {session.store.directory}.")
     if kept < len(binaries):
         print(f"{len(binaries) - kept} more did not fit. Raise TFMATRIX_CACHE_LIMIT.")

@@ -6,11 +6,11 @@ import shutil
 from tabulate import tabulate
 
 from tfmatrix.cli.options import Options
-from tfmatrix.cli.progress import printable
 from tfmatrix.cli.session import Session
 from tfmatrix.model.errors import ExitCode
 from tfmatrix.model.paths import cache_dir
 from tfmatrix.model.releases import CORES, GOOGLE, GOOGLE_BETA, GOOGLE_BUILDS, TERRAFORM, Listing
+from tfmatrix.report.text import log_line
 from tfmatrix.runners.choose import diagnose
 
 
@@ -25,7 +25,7 @@ def doctor(options: Options) -> ExitCode:
     rows.append(("git", bool(git), git or "install it for --from-ref and for modules with a git source"))
     free = shutil.disk_usage(cache_dir()).free
     rows.append(("cache", True, f"{cache_dir()}, {free / 1e9:.0f} GB free; TFMATRIX_CACHE_DIR moves it"))
-    print(tabulate([(a, "yes" if has else "NO", printable(b)) for a, has, b in rows], tablefmt="plain"))
+    print(tabulate([(a, "yes" if has else "NO", log_line(b)) for a, has, b in rows], tablefmt="plain"))
     has_sandbox = any(available for name, available, _ in runners if name != "unsandboxed")
     ready = has_sandbox and listings[TERRAFORM].versions and listings[GOOGLE].versions
     return ExitCode.OK if ready else ExitCode.INCOMPLETE

@@ -1,6 +1,7 @@
 """The entry point: the one place where errors become messages and exit codes."""
 
 import errno
+import io
 import os
 import signal
 import sys
@@ -11,6 +12,8 @@ from tfmatrix.model.errors import ExitCode, TfmatrixError
 
 def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # an ASCII locale must not end a run
     try:
         app(prog_name="tfmatrix")
     except TfmatrixError as error:
@@ -32,7 +35,7 @@ def main() -> int:
 
 
 def _fail(message: str, code: ExitCode) -> ExitCode:
-    from tfmatrix.cli.progress import printable
+    from tfmatrix.report.text import log_line
 
-    print("error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    print("error:", "\n".join(map(log_line, message.split("\n"))), file=sys.stderr)
     return code

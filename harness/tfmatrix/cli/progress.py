@@ -6,19 +6,10 @@ from typing import TYPE_CHECKING
 
 from tfmatrix.model.events import Events
 from tfmatrix.model.results import CellResult
+from tfmatrix.report.text import log_line
 
 if TYPE_CHECKING:
     from rich.progress import TaskID
-
-
-def printable(text: str) -> str:
-    """One line, with no escape sequence for a terminal and no command for a CI runner."""
-    line = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-    return (
-        line.replace("##[", "# #[").replace("::", ": :")
-        if "##[" in line or line.lstrip().startswith("::")
-        else line
-    )
 
 
 class Lines(Events):
@@ -51,7 +42,7 @@ class Lines(Events):
 
     def _print(self, line: str) -> None:
         with self._lock:
-            print(printable(line), file=sys.stderr, flush=True)
+            print(log_line(line), file=sys.stderr, flush=True)
 
 
 class Bars(Lines):
@@ -76,7 +67,7 @@ class Bars(Lines):
         with self._lock:
             if label not in self._downloads:
                 self._bars.start()
-                self._downloads[label] = self._bars.add_task(printable(f"downloading {label}"), total=total)
+                self._downloads[label] = self._bars.add_task(log_line(f"downloading {label}"), total=total)
             self._bars.update(self._downloads[label], completed=received)
 
     def download_ended(self, label: str) -> None:
@@ -95,7 +86,7 @@ class Bars(Lines):
         self._bars.stop()
 
     def _show(self, result: CellResult, *, cached: bool) -> None:
-        text = printable(f"{self.finished}/{self.total} cells, last: {result.fixture} {result.verdict}")
+        text = log_line(f"{self.finished}/{self.total} cells, last: {result.fixture} {result.verdict}")
         self._bars.update(self._cells, completed=self.finished, description=text)
         with self._lock:
             self._stop_if_idle()
@@ -106,7 +97,7 @@ class Bars(Lines):
             self._bars.stop()
 
     def _print(self, line: str) -> None:
-        self._bars.console.print(printable(line), markup=False, highlight=False, emoji=False)
+        self._bars.console.print(log_line(line), markup=False, highlight=False, emoji=False)
 
 
 def progress_display() -> Lines:

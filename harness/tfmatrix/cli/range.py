@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tfmatrix.cli.options import Options, versions
-from tfmatrix.cli.progress import printable
 from tfmatrix.cli.session import Session, out_under_cache
 from tfmatrix.matrix.expand import Overrides, with_var_files
 from tfmatrix.matrix.expectations import Rule, judge
@@ -14,6 +13,7 @@ from tfmatrix.model.errors import ExitCode
 from tfmatrix.model.files import write_atomically
 from tfmatrix.model.results import CellResult, Invocation, Results
 from tfmatrix.report.publish import MARKDOWN_FILE
+from tfmatrix.report.text import log_line
 from tfmatrix.search import answers
 from tfmatrix.search.bisection import Outcome, errors_in
 from tfmatrix.search.fixes import CannotFix, fixes_for
@@ -41,10 +41,10 @@ def find_range(options: Options, directory: Path, *, fix: bool, every: bool) -> 
     document = answers.range_document(subjects, every=every)
     write_atomically(out / RANGE_FILE, f"{json.dumps(document, indent=2)}\n".encode())
     for line in describe(subjects, every=every):
-        print(printable(line))
+        print(log_line(line))
     root = Path(configuration.path)
     fixed = [s.name for s in subjects if fix and s.wrongly_allowed and _fix(s, root)]
-    print(printable(f"Report: {out / MARKDOWN_FILE} and {RANGE_FILE}"))
+    print(log_line(f"Report: {out / MARKDOWN_FILE} and {RANGE_FILE}"))
     code = answers.exit_code([s for s in subjects if s.name not in fixed], strict=options.strict)
     return code or (ExitCode.INCOMPLETE if is_stale else ExitCode.OK)
 
@@ -69,10 +69,10 @@ def _fix(subject: Subject, root: Path) -> bool:
     try:
         fixes = fixes_for(subject)
     except CannotFix as reason:
-        print(printable(f"Not fixed: {subject.name}: {reason}."))
+        print(log_line(f"Not fixed: {subject.name}: {reason}."))
         return False
     for fix in fixes:
         old = fix.requirement
         rewrite_constraint(root / old.file, old.line, old.constraint, fix.constraint)
-        print(printable(f'Fixed: {old.file}:{old.line}  {old.name} is now "{fix.constraint}"'))
+        print(log_line(f'Fixed: {old.file}:{old.line}  {old.name} is now "{fix.constraint}"'))
     return True

@@ -9,7 +9,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from tfmatrix.cli.options import Options, versions
-from tfmatrix.cli.progress import printable, progress_display
+from tfmatrix.cli.progress import progress_display
 from tfmatrix.engine.engine import Engine
 from tfmatrix.engine.options import EngineOptions
 from tfmatrix.matrix import select
@@ -26,6 +26,7 @@ from tfmatrix.releases.store import default_store
 from tfmatrix.releases.supply import Supply
 from tfmatrix.report.publish import publish
 from tfmatrix.report.storage import load_results
+from tfmatrix.report.text import log_line
 from tfmatrix.workspace.builder import Builder
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class Session:
         """Select, run, judge and publish; or with `--list`, only select."""
         cells, shard = self.select(expansion.cells)
         if self.options.list_only:
-            print("".join(f"{printable(cell.id)}\n" for cell in cells), end="")
+            print("".join(f"{log_line(cell.id)}\n" for cell in cells), end="")
             return ExitCode.OK
         judged = (judge(r, expansion.rules.get(r.id), matrix.allow_unavailable) for r in self.run(cells))
         shown = {cell.fixture for cell in cells}

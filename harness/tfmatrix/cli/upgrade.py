@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from tfmatrix.cli.options import Options
-from tfmatrix.cli.progress import printable
 from tfmatrix.cli.session import Session, out_under_cache
 from tfmatrix.matrix.document import Place
 from tfmatrix.matrix.expand import Overrides, expand
@@ -14,6 +13,7 @@ from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import ConfigError, ExitCode
 from tfmatrix.model.releases import GOOGLE
 from tfmatrix.model.results import CellResult, Invocation, Results
+from tfmatrix.report.text import log_line
 from tfmatrix.search.choice import upgrade_fixture
 from tfmatrix.search.modules import Surveyor, single_module
 from tfmatrix.search.replacement import bisect_replacement
@@ -47,7 +47,7 @@ def upgrade(
         answer = _bisect(session, matrix, resolver, expansion.cells, results)
         judged = tuple(judge(result, None, ()) for result in results)
         code = session.publish(Results(cells=judged), out, invocation)
-    print(printable(answer))
+    print(log_line(answer))
     return code
 
 

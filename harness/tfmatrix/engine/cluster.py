@@ -1,6 +1,7 @@
 """Running jobs on dask.distributed. Each Dask worker is a host of its own, and shares no disk with us."""
 
 import atexit
+import queue
 import threading
 import uuid
 from collections.abc import Callable, Iterator
@@ -34,14 +35,14 @@ def run_on_cluster(
         raise ConfigError("--scheduler needs Dask. Install tfmatrix with its `dask` extra.") from None
     dask: Any = distributed  # it has no type annotations
     try:
-        client = dask.Client(options.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = dask.Client(options.scheduler, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise FatalError(f"--scheduler: no Dask scheduler answers at {options.scheduler}: {error}") from None
     run = uuid.uuid4().hex
+    files: dict[tuple[str, ...], Any] = {}
+    pending = {}
     with client:
         try:
-            files: dict[tuple[str, ...], Any] = {}
-            pending = {}
             for rank, (at, job) in enumerate(jobs.items()):
                 trees = tuple(side.fingerprint for side in job.sides)
                 if trees not in files:
@@ -49,9 +50,12 @@ def run_on_cluster(
                     files[trees] = client.submit(_Sealed, _Sealed(blobs_of(job)), pure=False)
                 order = _Sealed((run, code_digest(), options, job))
                 pending[client.submit(_run_job, order, files[trees], pure=False, priority=-rank)] = at
+            finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+            for future in pending:
+                future.add_done_callback(finished.put)
             while pending:
-                for future in _next_finished(dask, client, list(pending)):
-                    yield pending.pop(future), *_outcome(future)
+                future = _next_finished(client, finished)
+                yield pending.pop(future), *_outcome(future)
         finally:
             with suppress(OSError, RuntimeError):
                 client.cancel(list(pending))
@@ -65,15 +69,13 @@ class _Sealed:
         self.value: Any = value.value if isinstance(value, _Sealed) else value
 
 
-def _next_finished(dask: Any, client: Any, futures: list[Any]) -> list[Any]:
+def _next_finished(client: Any, finished: queue.SimpleQueue[Any]) -> Any:
     while True:
         try:
-            return list(dask.wait(futures, timeout=_WORKERLESS_SECONDS, return_when="FIRST_COMPLETED").done)
-        except TimeoutError:
+            return finished.get(timeout=_WORKERLESS_SECONDS)
+        except queue.Empty:
             if not client.nthreads():
                 raise FatalError("The Dask cluster has no workers. Start some, and run again.") from None
-        except dask.CancelledError as error:
-            raise FatalError(f"The Dask scheduler was lost: {error}") from None
 
 
 def _outcome(future: Any) -> tuple[CellResult, bool]:
@@ -82,7 +84,9 @@ def _outcome(future: Any) -> tuple[CellResult, bool]:
     except (ConfigError, FatalError):
         raise
     except Exception as error:
-        raise FatalError(f"A Dask worker failed: {error!r}. It needs this version of tfmatrix.") from None
+        raise FatalError(
+            f"The Dask cluster failed: {error!r}. Check that it is up, with this tfmatrix."
+        ) from None
     return outcome
 
 

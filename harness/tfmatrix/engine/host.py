@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 
-from tfmatrix.checks.conclusion import conclude
+from tfmatrix.checks.conclusion import conclude, is_repeatable
 from tfmatrix.engine.baselines import Baselines
 from tfmatrix.engine.cache import Cache, key_of
 from tfmatrix.engine.capacity import default_jobs
@@ -70,7 +70,7 @@ class Host:
             except UnavailableError as error:  # the worker's image
                 return unavailable(job.header, [error])
         result = replace(result, binaries=tuple(dict.fromkeys(binaries.values())))
-        if result.complete and not job.state and not self._closed.is_set():
+        if is_repeatable(result) and not job.state and not self._closed.is_set():
             self._results.put(self._key(job, binaries), result)
         return result
 

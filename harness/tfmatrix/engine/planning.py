@@ -13,7 +13,7 @@ from tfmatrix.model.errors import UnavailableError
 from tfmatrix.model.jobs import Job, Side
 from tfmatrix.model.releases import GOOGLE, GOOGLE_BETA, GOOGLE_BUILDS, Catalog, Release
 from tfmatrix.model.results import BaselineRecord, CellResult, Verdict
-from tfmatrix.model.versions import Constraint, Version
+from tfmatrix.model.versions import Version
 from tfmatrix.model.workspace import Blobs, Requirement, Workspace, digest
 from tfmatrix.terraform.state import state_providers
 from tfmatrix.workspace.builder import Builder
@@ -53,7 +53,8 @@ class Planner:
 
     def _job(self, cell: Cell, header: CellResult) -> Job:
         start = cell.baseline
-        for release in filter(None, [cell.core, cell.provider, start and start.core, _start_column(cell)]):
+        named = [cell.core, cell.provider, start.core if start else None, _start_column(cell)]
+        for release in filter(None, named):
             _require_resolved(release)
         workspace = self._builder.prepare(cell.configuration, cell.core, cell.provider)
         before = start and self._builder.prepare(start.configuration, start.core, _start_column(cell))
@@ -102,7 +103,8 @@ class Planner:
         self, workspace: Workspace, core: Release, builds: dict[str, str], versions: dict[str, str]
     ) -> Side:
         if id(workspace) not in self._fingerprints:
-            self._fingerprints[id(workspace)] = workspace, digest(encode(workspace))
+            # What was left out, such as a folder of reports, comes and goes without changing the work.
+            self._fingerprints[id(workspace)] = workspace, digest(encode(replace(workspace, omitted=())))
         providers = {name: Release(builds[name], version) for name, version in sorted(versions.items())}
         for release in providers.values():
             _require_resolved(release)
@@ -153,7 +155,7 @@ def _start_column(cell: Cell) -> Release | None:
 
 
 def _allowed(requirements: Iterable[Requirement], names: list[str], version: str) -> bool:
-    return all(Constraint.parse(r.constraint).allows(version) for r in requirements if r.name in names)
+    return all(r.allows(version) for r in requirements if r.name in names)
 
 
 def _require_resolved(release: Release) -> None:

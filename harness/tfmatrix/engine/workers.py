@@ -27,9 +27,7 @@ class Workers:
         self._idle: list[Worker] = []
 
     def run(self, task: Task, blobs: Blobs) -> Reply:
-        start = [task.start.state, task.start.api] if task.start else []
-        needed = filter(None, [*task.tree.files.values(), *task.tree.disarmed.values(), *start])
-        request = encode(Request(task, pack({sha256: blobs[sha256] for sha256 in needed})))
+        request = encode(Request(task, pack({sha256: blobs[sha256] for sha256 in task.blobs})))
         may_sleep = task.goal is Goal.BASELINE or task.start is not None or task.destroy
         with contextlib.nullcontext() if may_sleep else self._processors, self._slots:
             reply = self._exchange(task, request)

@@ -15,7 +15,8 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 
 def encode(value: object, *, indent: int | None = None) -> bytes:
-    return _adapter(type(value)).dump_json(value, indent=indent)
+    kind: type = type(value)
+    return _adapter(kind).dump_json(value, indent=indent)
 
 
 def decode(kind: type[T], data: bytes | str) -> T:

@@ -99,6 +99,11 @@ class Task:
     may_apply: bool = False  # only in a sandbox
     may_plan: bool = True  # false when something could not be disarmed
 
+    @property
+    def blobs(self) -> set[str]:
+        start = [self.start.state, self.start.api] if self.start else []
+        return {key for key in (*self.tree.files.values(), *self.tree.disarmed.values(), *start) if key}
+
 
 @dataclass(frozen=True, slots=True)
 class Request:

@@ -22,7 +22,9 @@ def recall(result: CellResult, invocation: Invocation, folder: Path) -> Cell:
     path = (folder / invocation.path).resolve()
     var_files = [str(folder / name) for name in invocation.var_files]
     fixtures = (with_var_files(each, var_files) for each in _fixtures(invocation, path, folder))
-    found = [(f, v) for f in fixtures for v in f.variants if (f.name, v.name) == (result.fixture, result.variant)]
+    found = [
+        (f, v) for f in fixtures for v in f.variants if (f.name, v.name) == (result.fixture, result.variant)
+    ]
     if not found or (result.baseline and not found[0][1].upgrade):
         raise ConfigError(f"{path}: no longer has the cell {result.id}. Run tfmatrix again for new results.")
     fixture, variant = found[0]

@@ -51,8 +51,8 @@ class Terraform:
             return self._step(Stage.VALIDATE, ran, self._text_diagnostics(ran))
         return self._step(Stage.VALIDATE, ran, [output.json_diagnostic(d, self.layout.root) for d in listed])
 
-    def plan(self, stage: Stage, *, save: bool = False, refresh: bool = True) -> Step:
-        options = [f"-out={self._saved_plan}"] * save + ["-refresh=false"] * (not refresh)
+    def plan(self, stage: Stage, *, save: bool = False) -> Step:
+        options = [f"-out={self._saved_plan}"] * save
         return self._operation(stage, ["plan", *self._inputs, *options])[0]
 
     def plan_changes(self, stage: Stage, *, refresh: bool = True, mask_all: bool = False) -> Step:
@@ -71,12 +71,12 @@ class Terraform:
     def apply_saved(self, stage: Stage) -> Step:
         return self._operation(stage, ["apply"], [str(self._saved_plan)])[0]
 
-    def apply(self, stage: Stage, target: str | None = None) -> Step:
-        targets = [f"-target={target}"] if target else []
-        return self._operation(stage, ["apply", "-auto-approve", *self._inputs, *targets])[0]
+    def apply(self, stage: Stage, *, target: str | None = None, serially: bool = False) -> Step:
+        options = [f"-target={target}"] * bool(target) + ["-parallelism=1"] * serially
+        return self._operation(stage, ["apply", "-auto-approve", *self._inputs], options)[0]
 
     def destroy(self) -> Step:
-        tracing = {"TF_LOG": "trace", "TF_LOG_PROVIDER": "error"}
+        tracing = {"TF_LOG": "trace", "TF_LOG_PROVIDER": "error", "TF_LOG_SDK": "off"}
         step, ran = self._operation(Stage.DESTROY, ["destroy", "-auto-approve", *self._inputs], env=tracing)
         return replace(step, unconfigured_calls=unconfigured_calls(ran.log))
 

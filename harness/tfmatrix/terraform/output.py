@@ -9,6 +9,7 @@ from typing import Any
 from tfmatrix.model.tasks import Diagnostic
 
 _TEXT_LIMIT = 4000
+_TRACE_LINES = 40
 _HEADLINE = re.compile(r"^(Error|Warning): ", re.MULTILINE)
 _PLACE = re.compile(r"^  on (.+?) line (\d+)(?:, in (.+))?:$", re.MULTILINE)
 _SUBJECT = re.compile(r"^  with (.+),$", re.MULTILINE)
@@ -16,7 +17,7 @@ _SOURCE_OR_VALUE = re.compile(r"^( *\d+:|    [|│├]).*$", re.MULTILINE)
 _PANIC = re.compile(r"^(?:.*[\]:] )?((?:panic|fatal error): .*)$", re.MULTILINE)
 _GOROUTINE = re.compile(r"goroutine \d+ .*\[")
 _CORE_CRASH = re.compile(r"!+ (?:TERRAFORM|OPENTOFU) CRASH !+\s+(.*)", re.DOTALL)
-_LOG_PREFIX = re.compile(r"^\d{4}-\S+ \[\w+\] +(?:plugin|provider)\S*: ?", re.MULTILINE)
+_LOG_PREFIX = re.compile(r"^\d{4}-\S+ \[\w+\] +(?:plugin|provider)\S* ?", re.MULTILINE)
 _PLANNED = re.compile(r"^  # (.+?) (?:will be|must be|is tainted)", re.MULTILINE)
 _REFRESHED = re.compile(r"^(\S.*?): Refreshing state", re.MULTILINE)
 _DATA_ADDRESS = re.compile(r'(module\.[\w-]+(\[("(\\.|[^"\\])*"|\d+)\])?\.)*data\.')
@@ -24,6 +25,10 @@ _DATA_ADDRESS = re.compile(r'(module\.[\w-]+(\[("(\\.|[^"\\])*"|\d+)\])?\.)*data
 
 def is_data_source(address: str) -> bool:
     return bool(_DATA_ADDRESS.match(address))
+
+
+def is_in_data_source(diagnostic: Diagnostic) -> bool:
+    return is_data_source(diagnostic.address or "") or diagnostic.context.startswith("data ")
 
 
 def json_messages(stream: str) -> Iterator[dict[str, Any]]:
@@ -88,7 +93,7 @@ def panic_trace(log: str) -> str | None:
     if panic := _PANIC.search(log):
         # Running out of memory or threads is this machine's fault, and no crash of the program.
         exhausted = re.search(r"out of memory|cannot allocate|newosproc|create new OS thread", panic[1])
-        return None if exhausted else log[panic.start(1) :][:_TEXT_LIMIT]
+        return None if exhausted else "\n".join(log[panic.start(1) :].splitlines()[:_TRACE_LINES])
     if crash := _CORE_CRASH.search(log):
         return "panic: " + (_CORE_CRASH.search(crash[1]) or crash)[1][:_TEXT_LIMIT]
     return None

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 from typing import Any
 
 from tfmatrix.model.releases import REGISTRIES, provider_name
@@ -15,15 +16,16 @@ def _resources(state: dict[str, Any]) -> list[dict[str, Any]]:
     return state.get("resources") or []
 
 
+def _address(resource: dict[str, Any], instance: dict[str, Any]) -> str:
+    data = "data" if resource["mode"] == "data" else None
+    base = ".".join(filter(None, [resource.get("module"), data, resource["type"], resource["name"]]))
+    key = instance.get("index_key")
+    return base if key is None else f"{base}[{json.dumps(key, ensure_ascii=False)}]"
+
+
 def state_addresses(content: bytes) -> tuple[str, ...]:
-    addresses = set()
-    for resource in _resources(json.loads(content)):
-        if resource["mode"] == "managed":
-            base = ".".join(filter(None, [resource.get("module"), resource["type"], resource["name"]]))
-            for instance in resource["instances"]:
-                key = instance.get("index_key")
-                addresses.add(base if key is None else f"{base}[{json.dumps(key, ensure_ascii=False)}]")
-    return tuple(sorted(addresses))
+    managed = (resource for resource in _resources(json.loads(content)) if resource["mode"] == "managed")
+    return tuple(sorted({_address(resource, one) for resource in managed for one in resource["instances"]}))
 
 
 def state_providers(content: bytes) -> set[str]:
@@ -41,11 +43,15 @@ def for_core(content: bytes, core: str) -> bytes:
     return json.dumps(state).encode()
 
 
-def without_tainted(content: bytes) -> bytes:
-    """A half-created resource would be planned as a replacement on every version."""
+def without(content: bytes, addresses: Container[str] = ()) -> bytes:
+    """Half-created resources always go: they would be planned as replacements on every version."""
     state = json.loads(content)
     for resource in _resources(state):
-        resource["instances"] = [one for one in resource["instances"] if one.get("status") != "tainted"]
+        resource["instances"] = [
+            instance
+            for instance in resource["instances"]
+            if instance.get("status") != "tainted" and _address(resource, instance) not in addresses
+        ]
     state["resources"] = [resource for resource in _resources(state) if resource["instances"]]
     return json.dumps(state).encode()
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import shutil
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,6 +19,7 @@ from tfmatrix.terraform.launcher import Launcher, Mirror
 from tfmatrix.terraform.layout import Layout
 from tfmatrix.terraform.relay.launcher import Relay
 from tfmatrix.terraform.relay.plugin import PluginError
+from tfmatrix.worker.scratch import Scratch
 
 _CONFIGURATION_SUFFIXES = (".tf", ".tofu", ".json", ".hcl")
 _WORD = re.compile(rb"[A-Za-z0-9_-]+")
@@ -29,7 +29,7 @@ _GO_TUNING = {"GOGC": "400", "GOMEMLIMIT": "700MiB"}
 
 class Executor:
     def __init__(self, store: Path, scratch: Path, cloud: FakeCloud) -> None:
-        self._store, self._scratch, self._cloud = store, scratch, cloud
+        self._store, self._scratch, self._cloud = store, Scratch(scratch), cloud
 
     def execute(self, task: Task, blobs: Blobs) -> Reply:
         deadline = time.monotonic() + task.timeout
@@ -70,25 +70,12 @@ class Executor:
 
     @contextlib.contextmanager
     def _layout(self, task: Task) -> Iterator[Layout]:
-        # Always the same path, since `path.cwd` can end up in a state that another worker plans.
-        layout = Layout(self._scratch / "t", task.tree.root)
+        layout = Layout(self._scratch.task_folder, task.tree.root)
         try:
             layout.create()
             yield layout
         finally:
-            _wipe(layout.base)
-
-
-def _wipe(folder: Path) -> None:
-    """Also folders that a configuration made unreadable, as `local_file` can."""
-    try:
-        shutil.rmtree(folder)
-    except PermissionError:
-        pending = [folder]
-        while pending:
-            (current := pending.pop()).chmod(0o700)
-            pending += [path for path in current.iterdir() if not path.is_symlink() and path.is_dir()]
-        shutil.rmtree(folder)
+            self._scratch.restore()
 
 
 def _words_in_use(task: Task, blobs: Blobs) -> set[str]:

@@ -13,6 +13,7 @@ from tfmatrix.model.tasks import Request
 from tfmatrix.terraform.launcher import Mirror
 from tfmatrix.terraform.layout import Layout
 from tfmatrix.worker.execute import Executor
+from tfmatrix.worker.scratch import Scratch
 
 
 def open_shell(directory: Path, store: Path, scratch: Path, cloud: FakeCloud) -> int:
@@ -20,7 +21,7 @@ def open_shell(directory: Path, store: Path, scratch: Path, cloud: FakeCloud) ->
     task = request.task
     # Planning once leaves the fake API as the cell saw it, with the objects that data sources needed.
     Executor(store, scratch, cloud).execute(replace(task, may_apply=False), unpack(request.blobs))
-    layout = Layout(scratch / "t", task.tree.root)
+    layout = Layout(Scratch(scratch).task_folder, task.tree.root)
     shutil.copytree(directory, layout.base, symlinks=True)
     layout.create()
     Mirror(layout, store, task.core.name, task.providers)

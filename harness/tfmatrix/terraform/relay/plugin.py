@@ -44,12 +44,12 @@ class Plugin:
         self.failed = False
 
     def call(self, method: str, request: bytes) -> bytes:
+        send: grpc.UnaryUnaryMultiCallable[bytes, bytes] = self._channel.unary_unary(method)
         try:
-            reply: bytes = self._channel.unary_unary(method)(request)
+            return send(request)
         except grpc.RpcError as error:
             self.failed |= error.code() is not grpc.StatusCode.UNIMPLEMENTED
             raise
-        return reply
 
     def stop(self) -> str:
         """Returns its log if a call failed: a panic shows nowhere else."""

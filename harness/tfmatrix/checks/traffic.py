@@ -1,0 +1,52 @@
+"""What a command asked of the fake API, and making up the objects that its data sources expect."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from tfmatrix.cloud.api import FakeCloud
+from tfmatrix.model.api import Answer, ApiRequest
+from tfmatrix.model.tasks import Step
+from tfmatrix.terraform.output import is_in_data_source
+
+_INVENTION_ROUNDS = 8  # one for each link in a chain of data sources
+_GAPS = {Answer.UNKNOWN_ROUTE, Answer.REFUSED_HOST, Answer.POLLED_IN_VAIN}
+
+
+class Traffic:
+    def __init__(self, cloud: FakeCloud) -> None:
+        self._cloud = cloud
+        self._invented_before: set[str] = set()
+        self.wrote = False  # during the last `watch`
+
+    def watch(self, command: Callable[[], Step], *, refreshes: bool = True) -> Step:
+        """Run a command, and again for as long as inventing the objects that it missed may help.
+
+        A plan that refreshes nothing looks only for objects that data sources expect to exist.
+        """
+        invented: dict[str, ApiRequest] = {}
+        self.wrote = False
+        for rounds_left in reversed(range(_INVENTION_ROUNDS)):
+            step, requests = command(), self._cloud.take_requests()
+            self.wrote |= any(request.write for request in requests)
+            if step.stopped or not rounds_left:
+                break
+            missed = {r.url: r for r in requests if r.answer is Answer.NOT_FOUND and r.url not in invented}
+            wanted = (r for r in missed.values() if not refreshes or self._is_for_data_source(r, step))
+            made = {request.url: request for request in wanted if self._cloud.invent(request)}
+            if not made:
+                break
+            invented |= made
+        self._invented_before.update(invented)
+        gaps = {str(r): replace(r, returned=()) for r in requests if r.answer in _GAPS}
+        return replace(
+            step,
+            unanswered=tuple(gaps[key] for key in sorted(gaps)),
+            invented=tuple(sorted({request.target or url for url, request in invented.items()})),
+            returned=tuple(sorted({path.rpartition(".")[2] for r in requests for path in r.returned})),
+        )
+
+    def _is_for_data_source(self, request: ApiRequest, step: Step) -> bool:
+        """A resource that is gone gets the same 404, and must not be brought back."""
+        errors = [found.text for found in step.diagnostics if found.is_error and is_in_data_source(found)]
+        name = (request.target or request.url).rpartition("/")[2]
+        return request.url in self._invented_before or any(name in text for text in errors)

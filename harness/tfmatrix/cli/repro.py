@@ -1,0 +1,85 @@
+"""`tfmatrix repro`."""
+
+import os
+import re
+import shlex
+from contextlib import ExitStack
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from tfmatrix.cli.options import Options, RunnerName
+from tfmatrix.cli.session import Session, last_run_file
+from tfmatrix.engine.repro import SCRIPT, read_repro, write_repro
+from tfmatrix.model.errors import ConfigError, ExitCode, UnavailableError
+from tfmatrix.model.jobs import Job
+from tfmatrix.model.paths import REPRO_TASK, cache_dir
+from tfmatrix.model.releases import Release
+from tfmatrix.model.workspace import digest
+from tfmatrix.report.storage import load_results
+from tfmatrix.report.text import log_line
+from tfmatrix.search.recall import recall
+
+
+def repro(options: Options, cell: str, results: Path | None, *, shell: bool) -> int:
+    if shell and options.runner is RunnerName.UNSANDBOXED:
+        raise ConfigError("--shell needs a sandbox. Use --runner docker or local.")
+    # A directory from an earlier `repro` is opened as it is, with the user's edits.
+    directory = Path(cell)
+    if not (shell and (directory / REPRO_TASK).is_file()):
+        directory = _leave_directory(options, cell, results or _last_results())
+        print(log_line(f"The cell is in {directory}"))
+        print(log_line(f"  run its commands: {shlex.quote(str(directory / SCRIPT))}"))
+        print(log_line(f"  open a shell:     tfmatrix repro {shlex.quote(str(directory))} --shell"))
+    return _open_shell(options, directory) if shell else ExitCode.OK
+
+
+def _last_results() -> Path:
+    try:
+        return Path(os.fsdecode(last_run_file().read_bytes()))
+    except FileNotFoundError:
+        raise ConfigError(
+            "Nothing has run on this machine yet. Name a results file with --results."
+        ) from None
+
+
+def _leave_directory(options: Options, cell_id: str, path: Path) -> Path:
+    results = load_results(path)
+    by_id = {result.id: result for result in results.cells}
+    if cell_id not in by_id:
+        close = get_close_matches(cell_id, by_id, n=1)
+        fix = f"Did you mean {close[0]}?" if close else "Name the run's results with --results."
+        raise ConfigError(f"{path}: has no cell {cell_id}. {fix}")
+    if results.invocation is None:
+        raise ConfigError(f"{path}: does not say what was run. Use the results of a single run.")
+    cell = recall(by_id[cell_id], results.invocation, path if path.is_dir() else path.parent)
+    if cell.baseline and cell.baseline.state and not options.out:
+        raise ConfigError(
+            "This cell needs a copy of your state, which stays out of the cache. Give --out DIR."
+        )
+    name = re.sub(r"[^\w.]+", "-", cell_id)[:120]
+    directory = (options.out or cache_dir() / "repro" / f"{name}-{digest(cell_id.encode())[:6]}").absolute()
+    with (
+        Session(replace(options, ga_for_beta=results.invocation.ga_for_beta)) as session,
+        ExitStack() as leases,
+    ):
+        job = session.engine.planner.plan(cell)
+        if not isinstance(job, Job):
+            raise UnavailableError(cell_id, " ".join(job.incomplete))
+        write_repro(job, session.engine.planner.blobs(job), session.engine.host, leases, directory)
+    return directory
+
+
+def _open_shell(options: Options, directory: Path) -> int:
+    task = read_repro(directory)
+    with Session(options) as session, ExitStack() as leases:
+        runner = session.engine.host.runner
+        for binary in (task.core, *task.providers.values()):
+            release = Release(binary.name, binary.version)
+            if (
+                leases.enter_context(session.catalog.lease(release, task.core.name, runner.platform))
+                != binary
+            ):
+                raise ConfigError(f"{directory}: was made with another build of {release}. Make it again.")
+        session.events.close()
+        return runner.interactive([], directory.absolute())

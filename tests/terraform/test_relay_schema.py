@@ -1,0 +1,43 @@
+import pytest
+from google.protobuf.internal.encoder import _VarintBytes
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tfmatrix.terraform.relay.schema import Schema, fields
+
+NAMES = st.text("abc_", min_size=1, max_size=4)
+TYPES = st.dictionaries(NAMES, st.binary(min_size=3, max_size=300), max_size=6)
+
+
+def field(number, payload):
+    return _VarintBytes(number << 3 | 2) + _VarintBytes(len(payload)) + payload
+
+
+def reply(resources, data_sources, other):
+    maps = [(2, resources), (3, data_sources)]
+    entries = [field(n, field(1, k.encode()) + field(2, v)) for n, types in maps for k, v in types.items()]
+    return field(1, other) + b"".join(entries) + field(17, other)
+
+
+@given(TYPES, TYPES, st.binary(max_size=200), st.sets(NAMES))
+def test_cutting_empties_the_other_types_and_touches_nothing_else(resources, data_sources, other, keep):
+    cut, emptied = Schema(5, reply(resources, data_sources, other)).cut(keep)
+    kept = [
+        {k: v if k in keep else field(2, b"") for k, v in types.items()}
+        for types in (resources, data_sources)
+    ]
+    assert cut == reply(*kept, other)
+    assert emptied == {*resources, *data_sources} - keep
+
+
+@pytest.mark.parametrize(
+    ("message", "answer"),
+    [(b"", False), (field(6, b"\x08\x01"), True), (field(6, b"\x08\x01\x10\x01"), False)],
+)
+def test_which_providers_need_the_schema_call(message, answer):
+    assert Schema(5, message).must_be_requested is answer
+
+
+def test_a_cut_off_message_is_refused():
+    with pytest.raises(ValueError, match="cut off"):
+        list(fields(field(1, b"abc")[:-1]))
