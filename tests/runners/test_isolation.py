@@ -10,6 +10,7 @@ import pytest
 
 from tests.runners.helpers import ISOLATED, REPOSITORY, ask, stand_in_runner
 from tfmatrix.runners import layout
+from tfmatrix.runners.local_root import inside
 
 pytestmark = pytest.mark.parametrize("name", ISOLATED)
 
@@ -45,6 +46,7 @@ def test_the_hosts_files_and_processes_are_hidden(worker, plain_worker, tmp_path
     for path in (beside_the_store, REPOSITORY / "pyproject.toml", f"/proc/{os.getpid()}"):
         exists = f"os.path.exists({str(path)!r})"
         assert (ask(plain_worker, exists), ask(worker, exists)) == (True, False)
+    assert ask(worker, f"os.path.exists({inside(beside_the_store)!r})") is False
 
 
 def test_only_scratch_can_be_written(worker, store):

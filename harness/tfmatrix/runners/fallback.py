@@ -20,7 +20,7 @@ class LocalFallback(Runner):
 
     def __init__(self, preferred: Runner, store: Path, events: Events) -> None:
         super().__init__(store)
-        self.name = preferred.name
+        self.name = preferred.name  # for good: cached results are looked up before the switch
         self.platform = preferred.platform
         self._preferred = self._current = preferred
         self._events = events
@@ -49,6 +49,7 @@ class LocalFallback(Runner):
         return action(self._current)
 
     def _switch(self, error: UnavailableError) -> None:
+        self._refuse_if_closed()
         # Binaries have been chosen for the platform already, so that cannot change.
         if LocalRunner.platform != self.platform or local_problem():
             reason = f"{error} With --runner unsandboxed, cells run without isolation and stop after plan."
@@ -56,4 +57,4 @@ class LocalFallback(Runner):
         self._events.notice(f"Using the local runner. {error}")
         local = LocalRunner(self._store)
         local.prepare()
-        self._current, self.name = local, local.name
+        self._current = local

@@ -6,6 +6,7 @@ import importlib.util
 import os
 import sys
 import sysconfig
+from collections.abc import Callable
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
@@ -20,8 +21,8 @@ WORKER_IMPORTS = {
 }
 DISCOVERY_PACKAGE = "googleapiclient"  # only its documents are read
 
-# No `site`, whose .pth files name folders that the sandbox hides.
-PYTHON = (sys.executable, "-S")
+# The interpreter behind any virtual environment. It finds its standard library wherever it is shown.
+INTERPRETER = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
 
 
 def package_folder(name: str) -> Path:
@@ -31,22 +32,26 @@ def package_folder(name: str) -> Path:
     return Path(spec.submodule_search_locations[0]).absolute()
 
 
-def python_environment() -> dict[str, str]:
+def python_command(place: Callable[[Path], str] = str) -> list[str]:
+    """`place` says where the worker sees a path of the host's."""
+    return [place(INTERPRETER), "-S"]  # no `site`, whose .pth files name folders that a sandbox hides
+
+
+def python_environment(place: Callable[[Path], str] = str) -> dict[str, str]:
     # The standard library comes first, so that an old backport in site-packages cannot shadow it.
     folders = [Path(sysconfig.get_path("stdlib")), PACKAGE.parent, *_library_folders()]
-    environment = {"PYTHONPATH": os.pathsep.join(str(folder) for folder in dict.fromkeys(folders))}
-    # Some builds, such as those of actions/setup-python, find libpython only through this.
-    if "LD_LIBRARY_PATH" in os.environ:
-        environment["LD_LIBRARY_PATH"] = str(Path(sys.base_prefix, "lib"))
+    environment = {"PYTHONPATH": os.pathsep.join(place(folder) for folder in dict.fromkeys(folders))}
+    # Some builds find libpython only through this: those of actions/setup-python, and one that was moved.
+    libraries = Path(sys.base_prefix, "lib")
+    if "LD_LIBRARY_PATH" in os.environ or place(libraries) != str(libraries):
+        environment["LD_LIBRARY_PATH"] = place(libraries)
     return environment
 
 
 def python_paths() -> list[Path]:
     """Never a whole prefix or checkout: one may be `~/.local`, and the other holds the user's own files."""
     return [
-        Path(sys.executable),
-        Path(sys.prefix, "pyvenv.cfg"),
-        Path(sys.base_prefix, "bin", f"python{sysconfig.get_python_version()}"),
+        INTERPRETER,
         Path(sys.base_prefix, "lib"),
         Path(sys.base_prefix, sys.platlibdir),
         Path(sysconfig.get_path("stdlib")),

@@ -3,6 +3,8 @@
 import platform
 
 SCRATCH = "/run/tfmatrix/w"  # short: plugins make their unix sockets in it
+# Configurations write to /tmp. It leads to the running task's own folder, which the worker makes and wipes.
+TASK_TEMPORARY = f"{SCRATCH}/t/tmp"
 STORE = "/run/tfmatrix/store"
 SHELL_DIRECTORY = "/run/tfmatrix/repro"
 SCRATCH_BYTES = 2 * 2**30

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from tfmatrix.runners import layout, terminal
 from tfmatrix.runners.base import Runner, Worker
-from tfmatrix.runners.host_python import PYTHON, compile_bytecode, python_environment, python_paths
-from tfmatrix.runners.local_root import SYSTEM_PATHS, view_of
+from tfmatrix.runners.host_python import compile_bytecode, python_command, python_environment, python_paths
+from tfmatrix.runners.local_root import SYSTEM_PATHS, inside, view_of
 from tfmatrix.runners.process import ProcessWorker
 
 SANDBOX_SCRIPT = Path(__file__).with_name("sandbox.py")
@@ -21,6 +21,7 @@ FILES = {
     "/etc/hosts": f"127.0.0.1 localhost {layout.HOSTNAME}\n",
 }
 STANDARD_LINKS = {
+    "/tmp": layout.TASK_TEMPORARY,
     "/dev/fd": "/proc/self/fd",
     "/dev/stdin": "fd/0",
     "/dev/stdout": "fd/1",
@@ -47,8 +48,8 @@ class Sandbox:
         view = view_of([*map(Path, SYSTEM_PATHS), *python_paths()])
         watched_end, self._lifeline = os.pipe()
         plan = {
-            "command": [*PYTHON, *arguments],
-            "binds": view.binds | {inside: str(outside.absolute()) for inside, outside in folders.items()},
+            "command": [*python_command(inside), *arguments],
+            "binds": view.binds | {place: str(folder.absolute()) for place, folder in folders.items()},
             "links": view.links | STANDARD_LINKS,
             "files": FILES,
             "scratch": layout.SCRATCH,
@@ -60,7 +61,9 @@ class Sandbox:
         try:
             self.process = subprocess.Popen(
                 [sys.executable, "-I", "-S", SANDBOX_SCRIPT, json.dumps(plan)],
-                env=layout.worker_environment(layout.SCRATCH) | python_environment() | (environment or {}),
+                env=layout.worker_environment(layout.SCRATCH)
+                | python_environment(inside)
+                | (environment or {}),
                 cwd="/",
                 stdin=streams,
                 stdout=streams,

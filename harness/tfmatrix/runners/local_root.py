@@ -17,6 +17,7 @@ SYSTEM_PATHS = (
     "/home/linuxbrew/.linuxbrew/lib",
     "/home/linuxbrew/.linuxbrew/opt",
 )
+MOVED_TMP = Path("/run/tfmatrix/host")
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,21 @@ class View:
 
 
 def view_of(paths: Iterable[Path]) -> View:
-    """The fewest binds and symlinks with which each of `paths` that exists resolves as it does here."""
+    """The fewest binds and symlinks with which each of `paths` that exists is found at `inside(path)`."""
     links: dict[Path, Path] = {}
     targets = {_resolve(path, links) for path in paths if _exists(path)}
     binds = sorted(target for target in targets if targets.isdisjoint(target.parents))
     return View(
-        binds={str(path): str(path) for path in binds},
-        links={str(link): str(text) for link, text in links.items() if targets.isdisjoint(link.parents)},
+        binds={inside(path): str(path) for path in binds},
+        links={
+            inside(link): inside(text) for link, text in links.items() if targets.isdisjoint(link.parents)
+        },
     )
+
+
+def inside(path: Path) -> str:
+    """Where the sandbox shows a path of the host's: in the same place, unless that is the tasks' /tmp."""
+    return str(MOVED_TMP / path.relative_to("/") if path.is_relative_to("/tmp") else path)
 
 
 def _exists(path: Path) -> bool:

@@ -84,7 +84,7 @@ def build_root(plan: dict[str, Any]) -> None:
             target.touch()
         call("mount", source, target, None, MS_BIND | MS_REC, None)
         os.close(descriptor)
-    for folder in ("/proc", "/tmp", plan["scratch"]):
+    for folder in ("/proc", plan["scratch"]):
         staged(folder).mkdir(exist_ok=True)
     call("mount", "proc", staged("/proc"), "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, None)
     scratch_options = f"mode=700,size={plan['scratch_bytes']}"

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from tfmatrix.runners.base import Runner, Worker
-from tfmatrix.runners.host_python import PYTHON, python_environment
+from tfmatrix.runners.host_python import python_command, python_environment
 from tfmatrix.runners.layout import host_platform, worker_environment
 from tfmatrix.runners.process import ProcessWorker
 from tfmatrix.runners.terminal import interrupts_ignored, terminal_environment
@@ -65,7 +65,7 @@ class UnsandboxedRunner(Runner):
         return ProcessWorker(process, kill)
 
     def _command(self, scratch: Path) -> list[str]:
-        return [*PYTHON, *self._worker_arguments(str(self._store), str(scratch))]
+        return [*python_command(), *self._worker_arguments(str(self._store), str(scratch))]
 
 
 def _environment(scratch: Path) -> dict[str, str]:

@@ -76,10 +76,8 @@ def test_changed_code_gets_a_new_image_on_the_same_libraries(tmp_path, monkeypat
     layers = [engine.api.inspect_image(tag)["RootFS"]["Layers"] for tag in (before, after)]
     engine.api.remove_image(after)
     assert layers[0] != layers[1]
-    shared = os.path.commonprefix(layers)
-    assert any(
-        shared == i.attrs["RootFS"]["Layers"] for i in docker.from_env().images.list("tfmatrix-libraries")
-    )
+    libraries = [i.attrs["RootFS"]["Layers"] for i in docker.from_env().images.list("tfmatrix-libraries")]
+    assert any(layers[0][: len(shared)] == layers[1][: len(shared)] == shared for shared in libraries)
     assert notices == []
 
 
@@ -99,7 +97,7 @@ def test_auto_falls_back_to_local_and_says_so(base_without_python, store):
     notices = Notices()
     with contextlib.closing(choose_runner("auto", store, notices)) as runner:
         workers = [runner.start(), runner.start()]
-        assert runner.name == "local"
+        assert not containers_of(os.getpid())
     assert all(worker.closed for worker in workers)
     assert [text.startswith("Using the local runner.") for text in notices.seen] == [False, True]
 

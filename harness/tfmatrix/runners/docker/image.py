@@ -19,7 +19,7 @@ from tfmatrix.runners.docker.container import Container
 from tfmatrix.runners.docker.engine import Engine
 from tfmatrix.runners.docker.libraries import ImagePython, gather_libraries, worker_libraries
 from tfmatrix.runners.host_python import PACKAGE
-from tfmatrix.runners.layout import platform_name
+from tfmatrix.runners.layout import TASK_TEMPORARY, platform_name
 
 HOST_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 DEFAULT_BASE_IMAGE = f"python:{HOST_PYTHON}-slim"  # the same Python, so that installed libraries fit
@@ -42,12 +42,13 @@ ENV PYTHONPATH=/opt/tfmatrix/code:/opt/tfmatrix/libraries PYTHONDONTWRITEBYTECOD
 COPY files /opt/tfmatrix/libraries
 RUN ["python3", "-m", "compileall", "-q", "/opt/tfmatrix/libraries"]
 """
-CODE_DOCKERFILE = """\
-FROM {parent}
+CODE_DOCKERFILE = f"""\
+FROM {{parent}}
 LABEL tfmatrix.image=worker
 COPY files /opt/tfmatrix/code/tfmatrix
 RUN ["python3", "-c", "import compileall; compileall.compile_dir('/opt/tfmatrix/code', quiet=2)"]
 RUN ["python3", "-c", "import tfmatrix.worker.__main__"]
+RUN ["python3", "-c", "import os, shutil; shutil.rmtree('/tmp', 1); os.symlink('{TASK_TEMPORARY}', '/tmp')"]
 """
 
 
