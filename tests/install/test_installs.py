@@ -112,5 +112,5 @@ def test_upgrade_and_its_shell(user, name):
     user.tfmatrix("upgrade", "my module", *options, code=1)
     [cell] = user.cells(out)
     assert [(finding["kind"], finding["name"]) for finding in cell["findings"]] == [("replace", "name")]
-    script = "terraform init && terraform plan -no-color\n"
+    script = 'TF_CLI_ARGS=-no-color sh "$TFMATRIX_REPRO/run.sh"\n'
     assert "must be replaced" in user.tfmatrix("repro", cell["id"], "--shell", "--runner", name, input=script)
