@@ -1,9 +1,9 @@
 """The fake Google API, as the rest of tfmatrix uses it."""
 
 import threading
-import time
 from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -59,10 +59,18 @@ class FakeCloud:
             self._polls = PollWatch()
             self.stalled: ApiRequest | None = None
             for key, fields in sorted(seed.objects.items(), key=lambda entry: entry[0].count("/")):
-                service, _, path = key.partition("/")
-                objects = Objects(self._store, service)
-                if not objects.exists(name := objects.resolve(path)):
-                    objects.invent(name, fields)
+                self._add_seeded(key, fields)
+
+    def _add_seeded(self, key: str, fields: Json) -> None:
+        service, _, path = key.partition("/")
+        objects = Objects(self._store, service)
+        if objects.exists(name := objects.resolve(path)):
+            return
+        try:
+            objects.invent(name, fields)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            # Not in the shape that Google gives it. The client that reads it will say what is wrong.
+            self._store.put(objects.key(name), fields)
 
     def snapshot(self) -> str:
         with self._lock:
@@ -126,7 +134,7 @@ class FakeCloud:
         return reply, entry
 
     def _watch(self, request: Request, reply: Reply, entry: ApiRequest) -> tuple[Reply, ApiRequest]:
-        now = time.monotonic()
+        now = monotonic()
         if entry.write and reply.status < 400:
             self._polls.wrote(entry.target, now)
             return reply, entry

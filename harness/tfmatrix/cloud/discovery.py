@@ -117,7 +117,7 @@ def service_of(host: str, path: str) -> str:
 
 def find_route(service: str, version: str, method: str, path: str) -> Route | None:
     """Another version of the service stands in where this one has no document, or lacks the route."""
-    files = _files().get(service, {})
+    files = documents().get(service, {})
     if follows_conventions(service, version or ("" if files else "v1"), path):
         return conventional_route(service, method, path)
     versions = sorted(files, key=lambda other: (other != version, other[:2] != version[:2], _rank(other)))
@@ -140,7 +140,7 @@ def load(file: Path) -> Document:
 
 
 @cache
-def _files() -> dict[str, dict[str, Path]]:
+def documents() -> dict[str, dict[str, Path]]:
     spec = find_spec("googleapiclient")  # importing the package would take longer than starting the fake
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError("google-api-python-client is not installed")

@@ -4,7 +4,7 @@ import base64
 
 from tfmatrix.cloud import names
 from tfmatrix.cloud.call import Call
-from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.messages import Json, NotFound
 from tfmatrix.cloud.objects import Objects
 from tfmatrix.cloud.service import Service
 
@@ -43,8 +43,16 @@ def add_version(call: Call) -> Json:
     return call.answer(name, call.objects.save(name, {"payload": call.body.get("payload", {})}))
 
 
+@service.on("versions.get")
+def get_version(call: Call) -> Json:
+    """With no method to create or delete them, versions would pass for objects that are always there."""
+    if not call.objects.exists(call.name):
+        raise NotFound(call.name)
+    return call.answer(call.name, call.objects.get(call.name))
+
+
 @service.on("versions.access")
 def access(call: Call) -> Json:
-    version = call.objects.get(call.name)
+    version = get_version(call)
     payload = call.objects.note(call.name, "payload") or _MADE_UP_PAYLOAD
     return call.answer(call.name, {"name": version["name"], "payload": payload})
