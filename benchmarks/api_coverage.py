@@ -52,14 +52,20 @@ class Outcome:
 
 
 def read_examples(docs: Path) -> list[Example]:
-    """The first example of each resource page, if it needs no file, variable or other provider."""
+    """Each resource page's first example, unless it needs a file, a variable, another provider or resource."""
     examples = []
     for file in sorted((docs / "r" if (docs / "r").is_dir() else docs).glob("*.markdown")):
         page = file.read_text(encoding="utf-8")
         found, service = _FIRST_EXAMPLE.search(page), re.search(r'^subcategory: "(.*)"', page, re.MULTILINE)
-        if found and service and 'resource "google_' in found[1] and not _NEEDS_MORE.search(found[1]):
+        if found and service and 'resource "google_' in found[1] and stands_alone(found[1]):
             examples.append(Example(file.name.partition(".")[0], service[1], found[1]))
     return examples
+
+
+def stands_alone(text: str) -> bool:
+    declared = set(re.findall(r'(?:resource|data)\s+"(\w+)"\s+"([\w-]+)"', text))
+    referred_to = set(re.findall(r"^[^#/\n]*?\b(google_\w+)\.([\w-]+)\.", text, re.MULTILINE))
+    return referred_to <= declared and not _NEEDS_MORE.search(text)
 
 
 def shuffled(examples: list[Example], seed: int) -> list[Example]:

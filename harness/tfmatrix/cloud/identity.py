@@ -27,6 +27,8 @@ def add_identity(service: str, name: str, fields: Json, getter: Route | None) ->
             fields.setdefault("name", names.last(name))
     key = f"{service}/{name}"
     for field in schema.field_names:
+        if field == "etag" and getter.takes_full_name and not schema[field].is_output_only:
+            continue  # clients of these APIs may treat it as an input
         if not fields.get(field) and (value := _server_value(key, field, schema[field])):
             fields[field] = value
         elif isinstance(block := fields.get(field), dict):
@@ -52,7 +54,7 @@ def _server_value(key: str, field: str, schema: Schema) -> str | None:
     if field == "selfLink":
         service, _, name = key.partition("/")
         return f"https://www.googleapis.com/{service}/v1/{name}"
-    if field in _TAGS and (schema.is_output_only or not schema.description.startswith("Optional")):
+    if field in _TAGS:
         return names.tag(key)
     if field == "metageneration":
         return "1"

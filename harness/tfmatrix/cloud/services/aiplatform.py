@@ -19,3 +19,13 @@ def assign_runtime(call: Call) -> Json:
 def start_or_stop(call: Call) -> Json:
     state = "RUNNING" if call.route.action == "start" else "STOPPED"
     return call.answer(call.name, call.objects.change(call.name, {"runtimeState": state}))
+
+
+@service.on("indexEndpoints.(deploy|undeploy|mutateDeployed)Index")
+def change_deployed_indexes(call: Call) -> Json:
+    sent = call.body.get("deployedIndex") or (call.body if "id" in call.body else None)
+    identifier = sent["id"] if sent else call.body["deployedIndexId"]
+    deployed = {index["id"]: index for index in call.objects.get(call.name).get("deployedIndexes", [])}
+    old = deployed.pop(identifier, {})
+    indexes = [*deployed.values(), *([old | sent] if sent else [])]
+    return call.answer(call.name, call.objects.change(call.name, {"deployedIndexes": indexes}))

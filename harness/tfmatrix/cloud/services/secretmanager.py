@@ -45,14 +45,18 @@ def add_version(call: Call) -> Json:
 
 @service.on("versions.get")
 def get_version(call: Call) -> Json:
+    return call.answer(call.name, _version(call))
+
+
+def _version(call: Call) -> Json:
     """With no method to create or delete them, versions would pass for objects that are always there."""
     if not call.objects.exists(call.name):
         raise NotFound(call.name)
-    return call.answer(call.name, call.objects.get(call.name))
+    return call.objects.get(call.name)
 
 
 @service.on("versions.access")
 def access(call: Call) -> Json:
-    version = get_version(call)
+    version = _version(call)
     payload = call.objects.note(call.name, "payload") or _MADE_UP_PAYLOAD
     return call.answer(call.name, {"name": version["name"], "payload": payload})
