@@ -14,7 +14,7 @@ _MAX_VERSIONS = 5
 
 def describe(subjects: Sequence[Subject], *, every: bool) -> Iterator[str]:
     if not any(subject.passing for subject in subjects):
-        yield "No combination that was tried works, so there are no bounds to measure."
+        yield "No combination was seen to work, so there are no bounds to measure."
     for subject in subjects:
         name = "google and google-beta" if subject.name == GOOGLE_BETA else subject.name
         yield f"{name}: {_claim(subject)}, {_measure(subject)}"
@@ -60,8 +60,11 @@ def _details(subject: Subject, every: bool) -> Iterator[str]:
     if is_substituted(subject):
         yield "the GA build stood in for google-beta"
     total, count = len(subject.candidates), len(subject.probes)
-    method = "tried one by one" if every and count == total else "bisected"
-    yield f"{method}: {count} of {total} releases from {subject.candidates[0]} to {subject.candidates[-1]}"
+    if total > 1:
+        method = "tried one by one" if every and count == total else "bisected"
+        yield f"{method}: {count} of {total} releases from {subject.candidates[0]} to {subject.candidates[-1]}"
+    else:
+        yield "no other release was a candidate"
 
 
 def _errors(subject: Subject, version: str) -> Iterator[str]:
