@@ -36,7 +36,10 @@ def test_a_hole_is_no_bound():
 
 def test_a_span_ends_at_an_undecided_release():
     text = said(*column({"6.0.0": "ok", "6.1.0": "inconclusive", "6.2.0": "ok", "6.10.0": "ok"}))
-    assert text == "ok on google 6.0.0 and 6.2.0 to 6.10.0 with Terraform 1.9.8 (1 cell incomplete)."
+    assert (
+        text
+        == "ok on google 6.0.0 and 6.2.0 to 6.10.0 (3 releases) with Terraform 1.9.8 (1 cell incomplete)."
+    )
 
 
 def test_a_core_is_blamed_when_it_makes_the_difference():
@@ -63,11 +66,15 @@ def test_an_upgrade_names_the_cause_and_the_start():
 
 
 def test_variants_that_differ_are_told_apart():
-    text = said(cell(variant="a"), cell(variant="b"), cell(verdict="invalid", variant="c"))
-    assert (
-        text
-        == "a and b: ok on google 6.0.0 with Terraform 1.9.8. c: `backup_config` is invalid in google 6.0.0."
+    assert said(cell(variant="a"), cell(variant="b"), cell(verdict="invalid", variant="c")) == (
+        "variant a and b: ok on google 6.0.0 with Terraform 1.9.8. "
+        "Variant c: `backup_config` is invalid (backup_config is the cause) in google 6.0.0."
     )
+
+
+def test_a_first_plan_does_not_stand_in_for_an_undecided_upgrade():
+    text = said(cell("6.0.0"), cell("7.0.0", "inconclusive", start="6.0.0"))
+    assert "but no upgrade was fully rehearsed" in text
 
 
 GA = {"4.18.0": "unsupported", "4.46.0": "unsupported", "4.47.0": "ok"}

@@ -17,6 +17,7 @@ from tfmatrix.model.results import (
     Standing,
     Verdict,
 )
+from tfmatrix.report.groups import subject
 from tfmatrix.report.outcome import Status, blamed, is_incomplete, is_open_regression, status
 from tfmatrix.report.spans import is_resolved, release_order
 
@@ -25,8 +26,7 @@ _REMEMBERED = (ChangeKind.REGRESSED, ChangeKind.UNDECIDED, ChangeKind.MISSING)
 
 def signature(finding: Finding) -> str:
     """Leaves out lines and wording, which edits and new releases change without changing the problem."""
-    subject = " ".join(filter(None, [finding.address, finding.name]))
-    return f"{finding.kind} {subject or finding.summary}"
+    return f"{finding.kind} {subject(finding)}"
 
 
 def compare(baseline: Results, current: Results) -> Comparison:

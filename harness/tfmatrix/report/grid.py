@@ -105,17 +105,17 @@ def _family(cell: CellResult) -> str | None:
     return GOOGLE if name in GOOGLE_BUILDS else name
 
 
-def grid(cells: Sequence[CellResult], *, upgrades: bool) -> Grid:
+def grid(cells: Sequence[CellResult], *, upgrades: bool, fold_cores: bool = False) -> Grid:
     strips: dict[tuple[str | None, Release], dict[str, Answer]] = {}
     for cell in sorted(cells, key=lambda c: (release_order(c.provider)[:2], release_order(c.core))):
         name, version = (cell.provider.name, cell.provider.version) if cell.provider else (None, "")
         strips.setdefault((name, cell.core), {})[version] = answer(cell, upgrades=upgrades)
     versions = sorted({version for strip in strips.values() for version in strip}, key=version_order)
-    is_large = len(strips) > MAX_COLUMNS or len(versions) > MAX_ROWS
+    fold_cores = fold_cores or len(strips) > MAX_COLUMNS or len(versions) > MAX_ROWS
     ran = {cell.provider.name if cell.provider else None for cell in cells if has_run(cell)}
 
     def likeness(key: tuple[str | None, Release]) -> object:
-        return (key[0], frozenset(strips[key].items())) if is_large or key[0] not in ran else key
+        return (key[0], frozenset(strips[key].items())) if fold_cores or key[0] not in ran else key
 
     alike = list(grouped(strips, likeness).values())
     core_axes = by_name(cell.core for cell in cells)

@@ -37,9 +37,14 @@ def place(item: Finding | Notice) -> str:
     return f"{item.file}:{item.line}" if item.file and item.line else item.file or ""
 
 
+def subject(finding: Finding) -> str:
+    """What a finding is about. Cores word one problem differently, so little of the wording counts."""
+    heading = finding.summary.partition(": ")[0] if finding.address else finding.summary
+    return " ".join(filter(None, [finding.address, finding.name or heading]))
+
+
 def _identity(finding: Finding) -> Hashable:
-    # Cores word one problem differently, so the wording counts only where nothing else names it.
-    return finding.kind, finding.address, finding.name or finding.summary, finding.file, finding.line
+    return finding.kind, subject(finding), finding.file, finding.line
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from tfmatrix.report.groups import Fixture, grouped, place
 from tfmatrix.report.outcome import Status, incomplete_reasons, status
 from tfmatrix.report.overview import TITLE, Overview
 from tfmatrix.report.sentences import claim
-from tfmatrix.report.spans import release_order, release_title
+from tfmatrix.report.spans import describe, release_order, release_title
 from tfmatrix.report.text import Code, Phrase, one_line, plain, printable, repro_command
 
 MARKS = {
@@ -40,7 +40,7 @@ class Tile:
 
 @dataclass(frozen=True, slots=True)
 class Strips:
-    """One provider's releases in one variant: a strip of tiles for each core, or cores that agree."""
+    """One provider's releases in one variant: a strip of tiles for each set of cores that agree."""
 
     title: str
     by_core: dict[str, list[Tile]]
@@ -92,13 +92,15 @@ def _strips(fixture: Fixture) -> Iterator[Strips]:
     for variant, members in fixture.variants.items():
         upgrades = any(cell.baseline for cell in members)
         for provider, cells in grouped(members, lambda c: c.provider.name if c.provider else "").items():
-            table = grid(cells, upgrades=upgrades)
+            table = grid(cells, upgrades=upgrades, fold_cores=True)
             at = {(cell.core, cell.provider.version if cell.provider else ""): cell for cell in cells}
-            by_core: dict[str, list[Tile]] = {column.title: [] for column in table.columns}
-            for row in table.rows:
-                for column, found in zip(table.columns, row.answers, strict=True):
+            by_core: dict[str, list[Tile]] = {}
+            for index, column in enumerate(table.columns):
+                tiles = by_core[describe(column.cores, fixture.axes)] = []
+                for row in table.rows:
+                    found = row.answers[index]
                     held = [at[core, v] for core in column.cores for v in row.versions] if found else []
-                    by_core[column.title].append(Tile(row, found, held))
+                    tiles.append(Tile(row, found, held))
             labels = [provider, f"variant {variant}" if len(fixture.variants) > 1 else ""]
             yield Strips(", ".join(filter(None, labels)), by_core)
 

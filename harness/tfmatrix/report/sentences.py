@@ -26,7 +26,7 @@ def claim(finding: Finding) -> Phrase:
         case Verdict.CONFLICT if subject:
             return subject, " conflicts with another argument"
         case Verdict.INVALID if subject:
-            return subject, " is invalid"
+            return subject, f" is invalid ({shorten(summary.partition(': ')[0], 60)})"
         case Verdict.REPLACE if address and name:
             return Code(name), " forces the replacement of ", Code(address)
         case Verdict.REPLACE if address:
@@ -57,11 +57,12 @@ def sentence(fixture: Fixture) -> Phrase:
         return (": ".join(["skipped", *fixture.cells[0].notes[:1]]).rstrip(".") + ".",)
     alike = grouped(fixture.variants, lambda variant: _answer(fixture.variants[variant]))
     parts = [
-        (f"{listed(variants, 4)}: ", *answer) if len(alike) > 1 else answer
+        (f"variant {listed(variants, 4)}: ", *answer) if len(alike) > 1 else answer
         for answer, variants in alike.items()
     ]
     if len(parts) > MAX_VARIANTS:
         parts[MAX_VARIANTS:] = [(f"{count(len(parts) - MAX_VARIANTS, 'more answer')} for other variants",)]
+    parts[1:] = [(first[0].upper() + first[1:], *rest) for first, *rest in parts[1:]]
     return (*join_phrases(parts, ". "), _caveats(fixture.cells), ".")
 
 
@@ -72,7 +73,7 @@ def _answer(cells: Sequence[CellResult]) -> Phrase:
     axes = by_name(release for cell in cells for release in (cell.core, cell.provider))
     clauses = _clauses(decided)
     if not clauses:
-        return (_all_clear(decided, axes),)
+        return (_all_clear(cells, axes),)
     bounds = {name: text for name in axes if (text := bound(name, decided))}
     lead = (f"{listed([*bounds.values()])}: ",) if bounds else ()
     providers = by_name(cell.provider for cell in decided)
@@ -110,13 +111,17 @@ def _clauses(decided: Sequence[CellResult]) -> list[tuple[Finding, list[CellResu
     ]
 
 
-def _all_clear(decided: Sequence[CellResult], axes: dict[str, list[str]]) -> str:
-    complete = [cell for cell in decided if not is_incomplete(cell)]
+def _all_clear(cells: Sequence[CellResult], axes: dict[str, list[str]]) -> str:
+    complete = [cell for cell in cells if has_verdict(cell) and not is_incomplete(cell)]
     if not complete:
         return "nothing found, but no cell is complete"
     providers = describe((cell.provider for cell in complete), axes)
+    if (tested := len({cell.provider for cell in complete})) > 1:
+        providers += f" ({tested} releases)"
     text = "ok on " + " with ".join(filter(None, [providers, describe((c.core for c in complete), axes)]))
-    return f"{text}, also {start}" if (start := upgrade_start(complete)) else text
+    if start := upgrade_start(complete):
+        return f"{text}, also {start}"
+    return f"{text}, but no upgrade was fully rehearsed" if upgrade_start(cells) else text
 
 
 def upgrade_start(cells: Sequence[CellResult]) -> str:
@@ -160,7 +165,7 @@ def _scope(
     whole_providers = providers - {cell.provider for cell in spared} - {None}
     whole_cores = cores - {cell.core for cell in spared}
     if whole_providers == providers:
-        return within(providers)
+        return within(providers) + (" on every core" if not spared and len(cores) > 1 else "")
     if whole_cores == cores or None in providers:
         return f"on {describe(cores, axes)}"
     if all(cell.provider in whole_providers or cell.core in whole_cores for cell in found):

@@ -48,7 +48,7 @@ def _tables(overview: Overview) -> list[str]:
         return [_grid(*entry) for entry in shown]
     rows = [
         [
-            shorten(one_line(fixture.name), 50),
+            shorten(one_line(fixture.name), 70),
             f"{len(fixture.cells):,}",
             ", ".join(
                 f"{len(c):,} {v}" for v, c in grouped(fixture.cells, lambda cell: cell.verdict).items()
@@ -57,6 +57,8 @@ def _tables(overview: Overview) -> list[str]:
         ]
         for fixture in overview.fixtures[:MAX_FIXTURES]
     ]
+    if rest := overview.fixtures[MAX_FIXTURES:]:
+        rows.append([f"and {len(rest):,} more", f"{sum(len(fixture.cells) for fixture in rest):,}", "", ""])
     header = ["fixture", "cells", "verdicts", ""]
     return [tabulate(rows, header, disable_numparse=True, colalign=["left", "right"])]
 
@@ -74,10 +76,11 @@ def _grid(fixture: Fixture, grid: Grid, variants: Sequence[str]) -> str:
 
 
 def _sentences(overview: Overview) -> Iterator[str]:
-    for fixture in overview.fixtures[:MAX_FIXTURES]:
-        yield f"{one_line(fixture.name)}: {plain(overview.sentences[fixture.name])}"
-    if len(overview.fixtures) > MAX_FIXTURES:
-        yield f"The report has {count(len(overview.fixtures) - MAX_FIXTURES, 'more fixture')}."
+    alike = list(grouped(overview.sentences, overview.sentences.__getitem__).items())
+    for sentence, names in alike[:MAX_FIXTURES]:
+        yield plain((listed(names, 3), ": ", *sentence))
+    if rest := sum(len(names) for _, names in alike[MAX_FIXTURES:]):
+        yield f"The report has {count(rest, 'more fixture')}."
 
 
 def _named(heading: str, cells: Sequence[CellResult]) -> Iterator[str]:
@@ -91,7 +94,7 @@ def _named(heading: str, cells: Sequence[CellResult]) -> Iterator[str]:
         yield from (f"  {one_line(cell.id)}" for cell in alike[:share])
         if len(alike) > share:
             yield f"  and {len(alike) - share:,} more like it"
-        yield from (f"      {shorten(one_line(text), 300)}" for text in texts[:MAX_REASONS])
+        yield from (f"      {shorten(one_line(text), 500)}" for text in texts[:MAX_REASONS])
         if len(texts) > MAX_REASONS:
             yield f"      and {len(texts) - MAX_REASONS:,} more in the report"
         if status(alike[0]) is Status.UNEXPECTED:
