@@ -1,5 +1,6 @@
 """`upgrade_from`, spelled out for one cell."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -30,7 +31,7 @@ class Baselines:
         self._upgrade = upgrade
         self._configuration = starting_configuration(upgrade, target)
         self._resolver = resolver
-        self._axes = axes
+        self._axes = {name: list(filter(is_exact, versions)) for name, versions in axes.items()}
         self._key = _key(upgrade)
         self._locked: dict[str, str] = {}
         if upgrade.state:
@@ -90,10 +91,9 @@ class Baselines:
         return next((known[candidate] for candidate in alike if candidate in known), None)
 
     def _previous(self, release: Release) -> str:
-        limit = version_key(release.version)
-        for version in reversed(self._axes.get(release.name, ())):
-            if is_exact(version) and version_key(version) < limit:
-                return version
+        versions = self._axes.get(release.name, [])
+        if position := bisect_left(versions, version_key(release.version), key=version_key):
+            return versions[position - 1]
         raise _NoPrevious(release)
 
 

@@ -62,7 +62,8 @@ def _details(subject: Subject, every: bool) -> Iterator[str]:
     total, count = len(subject.candidates), len(subject.probes)
     if total > 1:
         method = "tried one by one" if every and count == total else "bisected"
-        yield f"{method}: {count} of {total} releases from {subject.candidates[0]} to {subject.candidates[-1]}"
+        first, *_, last = subject.candidates
+        yield f"{method}: {count} of {total} releases from {first} to {last}"
     else:
         yield "no other release was a candidate"
 
