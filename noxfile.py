@@ -8,6 +8,8 @@ import nox
 
 sys.path.insert(0, str(Path(__file__).parent))
 
+import automation.nightly  # registers its sessions
+import automation.workflows  # noqa: F401
 from automation.environment import install, run_tfmatrix
 
 nox.needs_version = ">=2025.5.1"

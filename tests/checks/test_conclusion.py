@@ -122,6 +122,12 @@ def test_a_file_that_was_not_copied_is_not_the_users_fault(path, verdict):
     assert decide(steps, workspace={"omitted": ("big",)}).verdict == verdict
 
 
+def test_nothing_is_blamed_on_the_configuration_once_a_provider_has_died():
+    errors = (Diagnostic(True, "Invalid provider configuration"), Diagnostic(True, "Plugin did not respond"))
+    result = decide([*FIRST[:2], Step(Stage.PLAN, False, errors)])
+    assert (result.verdict, result.complete) == ("inconclusive", False)
+
+
 def test_noise_is_matched_by_address_action_and_attribute():
     control = [change(Action.UPDATE, "name")]
     both = decide(upgraded(change(Action.UPDATE, "name", "size")), control=control)

@@ -27,16 +27,14 @@ class ErrorReader:
 
     def findings(self, step: Step) -> list[Finding]:
         errors = [found for found in step.diagnostics if found.is_error]
-        if step.panic or step.stopped:
-            # What the core says about a provider that has gone varies from run to run.
-            errors = [found for found in errors if not diagnosis.is_plugin_failure(found)]
-        findings = [self._from_diagnostic(found, step) for found in errors]
+        # What the core says once a provider has gone varies, and can blame the configuration.
         if step.panic:
-            findings.append(self._from_panic(step.panic, step))
-        elif step.stopped:
+            return [self._from_panic(step.panic, step)]
+        if step.stopped:
             summary = f"{step.stage} did not finish: {step.stopped}"
-            findings.append(Finding(Verdict.INCONCLUSIVE, step.stage, None, None, None, None, summary))
-        return list(dict.fromkeys(findings))
+            return [Finding(Verdict.INCONCLUSIVE, step.stage, None, None, None, None, summary)]
+        errors = list(filter(diagnosis.is_plugin_failure, errors)) or errors
+        return list(dict.fromkeys(self._from_diagnostic(found, step) for found in errors))
 
     def warnings(self, step: Step) -> list[Notice]:
         notices = []
