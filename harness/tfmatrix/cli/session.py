@@ -20,6 +20,7 @@ from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import ConfigError, ExitCode
 from tfmatrix.model.files import write_atomically
 from tfmatrix.model.paths import cache_dir
+from tfmatrix.model.releases import GOOGLE_BETA
 from tfmatrix.model.results import CellResult, Invocation, Results, Shard
 from tfmatrix.model.workspace import digest
 from tfmatrix.releases.store import default_store
@@ -123,6 +124,10 @@ class Session:
         results = replace(results, stale=self.catalog.stale(), invocation=invocation)
         published = publish(results, out, baseline=self._baseline, strict=self.options.strict)
         write_atomically(last_run_file(), os.fsencode(out.resolve() / "results.json"))
+        if any(GOOGLE_BETA in cell.missing and not cell.allowed_unavailable for cell in results.cells):
+            self.events.notice(
+                "google-beta could not be had. --ga-for-beta lets the GA build stand in for it."
+            )
         self.events.close()
         if not quiet:
             print(published.text)

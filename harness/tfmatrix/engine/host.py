@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tfmatrix.checks.conclusion import conclude, is_repeatable
 from tfmatrix.engine.baselines import Baselines
-from tfmatrix.engine.cache import Cache, key_of
+from tfmatrix.engine.cache import Cache, key_of, prune_results
 from tfmatrix.engine.capacity import default_jobs
 from tfmatrix.engine.options import EngineOptions
 from tfmatrix.engine.planning import unavailable
@@ -44,6 +44,7 @@ class Host:
         self._baselines = Baselines(self._workers, use_cache=options.use_cache)
         self._results = Cache(CellResult)
         self._closed = threading.Event()
+        prune_results()
 
     def close(self) -> None:
         self._closed.set()
