@@ -52,7 +52,7 @@ class Outcome:
 
 
 def read_examples(docs: Path) -> list[Example]:
-    """Each resource page's first example, unless it needs a file, a variable, another provider or resource."""
+    """Each resource page's first example, if it needs nothing else."""
     examples = []
     for file in sorted((docs / "r" if (docs / "r").is_dir() else docs).glob("*.markdown")):
         page = file.read_text(encoding="utf-8")

@@ -5,6 +5,7 @@ Every generated value is a function of a name, so it does not depend on the orde
 
 import base64
 import hashlib
+import re
 import uuid
 from urllib.parse import quote, unquote
 
@@ -37,6 +38,10 @@ def part(name: str, collection: str, default: str = "") -> str:
     """The id that follows `collection` in a name or link."""
     segments = name.split("/")
     return unquote(segments[segments.index(collection) + 1]) if collection in segments[:-1] else default
+
+
+def singular(collection: str) -> str:
+    return re.sub("(?<=x)es$|s$", "", re.sub("ies$", "y", collection))
 
 
 def project_of(name: str) -> str:

@@ -10,12 +10,14 @@ def finished_operation(objects: Objects, schema: Schema, name: str, fields: Json
     identifier = f"operation-{names.number(f'{objects.key(name)}:{action}')}"
     operation: Json
     if "done" in schema:
+        kind = names.singular(names.last(names.parent(name)))
         operation = {
             "name": _operation_name(objects, name, identifier),
             "done": True,
             "metadata": {
                 "@type": "type.googleapis.com/OperationMetadata",
                 "target": fields.get("name", name),
+                kind: fields.get("name", name),
             },
             "response": {"@type": f"type.googleapis.com/{objects.schema(name).name}", **fields},
         }

@@ -1,7 +1,6 @@
 """The methods that nearly every collection has: create, get, list, update and delete."""
 
 import json
-import re
 
 from tfmatrix.cloud import names
 from tfmatrix.cloud.call import Call
@@ -47,7 +46,7 @@ def _chosen_id(call: Call, fields: Json) -> str:
             if _is_id(key) and value and isinstance(value, str):
                 return value.removeprefix(f"{call.name}/")
     collection = names.last(call.name)
-    own_id = re.sub("ies$", "y", collection).removesuffix("s") + "Id"
+    own_id = f"{names.singular(collection)}Id"
     name = str(fields.get("name") or call.query.get("name") or fields.get(own_id) or "")
     return f"/{name}".rpartition(f"/{collection}/")[2].removeprefix("/")
 

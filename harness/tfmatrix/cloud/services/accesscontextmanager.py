@@ -3,6 +3,7 @@
 from tfmatrix.cloud import names
 from tfmatrix.cloud.call import Call
 from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
 from tfmatrix.cloud.service import Service
 
 service = Service()
@@ -15,3 +16,8 @@ def replace_all(call: Call) -> Json:
     for member in call.body.get(names.last(call.name)) or []:
         call.objects.save(f"{call.name}/{names.last(member['name'])}", member)
     return call.answer(call.name, {})
+
+
+@service.completes("servicePerimeters/{}")
+def complete_perimeter(_: Objects, name: str, perimeter: Json) -> None:
+    perimeter["etag"] = names.tag(name)  # without one, clients skip their write

@@ -19,3 +19,19 @@ def create_descriptor(call: Call) -> Json:
 def complete_check(_: Objects, name: str, check: Json) -> None:
     if "httpCheck" in check:
         fill(check["httpCheck"], {"path": "/"})
+
+
+@service.on("metricsScopes.get")
+def get_scope(call: Call) -> Json:
+    projects = call.objects.names_in(f"{call.name}/projects")
+    numbers = [call.objects.project_number(name) for name in projects]
+    return standard.get(call) | {
+        "monitoredProjects": [{"name": f"{call.name}/projects/{n}"} for n in numbers]
+    }
+
+
+@service.on("metricsScopes.projects.delete")
+def stop_monitoring(call: Call) -> Json:
+    name = f"{names.parent(call.name)}/{call.objects.store.project_id(names.last(call.name))}"
+    call.objects.remove(name)
+    return call.answer(name, {})

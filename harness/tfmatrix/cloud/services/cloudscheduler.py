@@ -1,0 +1,15 @@
+"""Cloud Scheduler."""
+
+from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.messages import Json
+from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.completes("jobs/{}")
+def complete_job(_: Objects, name: str, job: Json) -> None:
+    for target in ("httpTarget", "appEngineHttpTarget"):
+        if target in job:
+            fill(job[target], {"headers": {}})  # the server always adds some, and clients count on the map
