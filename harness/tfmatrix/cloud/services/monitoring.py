@@ -1,6 +1,6 @@
 """Cloud Monitoring."""
 
-from tfmatrix.cloud import standard
+from tfmatrix.cloud import names, standard
 from tfmatrix.cloud.call import Call
 from tfmatrix.cloud.fields import fill
 from tfmatrix.cloud.messages import Json
