@@ -69,6 +69,7 @@ class Cause(StrEnum):
     DISARMED = "disarmed"  # a construct that would have run a command or reached out
     INVENTED = "invented"  # a value that tfmatrix made up for a variable
     DATA = "data"  # a data source that the fake API answers
+    DEFAULT = "default"  # a setting that a real run takes from its surroundings: `terraform.workspace`
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,9 @@ class Influence:
     cause: Cause
     subject: str  # `data.external.x`, `var.name`
     members: dict[str, tuple[str, ...]]  # block address -> its members that depend on it; "" for all
+    # For a disarmed value:
+    switches: tuple[str, ...] = ()  # resources whose `count` or `for_each`, or a caller's, depends on it
+    inputs: str = ""  # a digest of what the real one would be asked; equal if the answer would be
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +93,8 @@ class Workspace:
     blocks: tuple[Block, ...] = ()
     influences: tuple[Influence, ...] = ()
     omitted: tuple[str, ...] = ()  # files and folders that exist in the source but were not copied
+    blind_spots: tuple[str, ...] = ()  # sentences on why a plan that passes may have missed something
+    imported: tuple[str, ...] = ()  # resources whose `import` block was left out, without instance keys
     secrets: tuple[str, ...] = ()  # credentials and sensitive variables' values, to keep out of results
     directory: str = "."  # the root module, relative to the top of its repository
     notes: tuple[str, ...] = ()  # for the user: what was disarmed, invented or redirected
