@@ -30,7 +30,9 @@ def test_auto_is_docker_when_an_engine_answers(store):
 
 
 def test_asking_for_docker_never_gives_another_runner(no_engine, store):
-    with pytest.raises(UnavailableError, match=r"no Docker engine answers.*--runner unsandboxed") as error:
+    with pytest.raises(
+        UnavailableError, match=r"answers \(No such file or directory\).*--runner unsandboxed"
+    ) as error:
         choose_runner("docker", store, Notices())
     assert error.value.name == "isolation"
 

@@ -49,9 +49,9 @@ class Engine:
         except ENGINE_ERRORS as error:
             try:
                 self.api.ping()
-            except ENGINE_ERRORS:
+            except ENGINE_ERRORS as silence:
                 raise FatalError(
-                    f"The Docker engine was lost ({explain(error)}). "
+                    f"The Docker engine was lost ({explain(silence)}). "
                     "Start it and run again: finished cells are kept."
                 ) from None
             if "no space left on device" in str(error).lower():
@@ -60,9 +60,10 @@ class Engine:
 
 
 def explain(error: BaseException) -> str:
-    """The engine's own words, or the first cause, without the layers that the SDK wraps around them."""
-    if explanation := getattr(error, "explanation", None):
-        return str(explanation).rstrip(".")
-    if cause := error.__cause__ or (None if error.__suppress_context__ else error.__context__):
-        return explain(cause)
-    return (getattr(error, "strerror", None) or str(error)).rstrip(".")
+    """The engine's own words, or the system's, without the layers that the SDK wraps around them."""
+    cause: BaseException | None = error
+    while cause:
+        if words := getattr(cause, "explanation", None) or getattr(cause, "strerror", None):
+            return str(words).rstrip(".")
+        cause = cause.__cause__ or cause.__context__
+    return str(error).rstrip(".")
