@@ -128,3 +128,15 @@ def test_an_expected_finding_does_not_hide_another_in_the_same_cell():
         "`google_thing.main` is replaced and `labels` of `google_thing.main` changes in place "
         "in google 6.0.0 when upgraded from google 5.0.0."
     )
+
+
+def test_one_attribute_explains_a_replacement_and_the_start_is_said_once():
+    findings = (finding("replace", "a"), finding("replace", "a.0.b"))
+    cells = [
+        cell("6.1.0", "replace", findings=findings, start="5.0.0"),
+        cell("6.2.0", "destroy", start="5.0.0"),
+    ]
+    assert said(*cells) == (
+        "`a` forces the replacement of `google_thing.main` in google 6.1.0; "
+        "`google_thing.main` is destroyed in google 6.2.0 when upgraded from google 5.0.0."
+    )

@@ -81,10 +81,12 @@ def _answer(cells: Sequence[CellResult]) -> Phrase:
     # What explains the bounds comes straight after them.
     shown = sorted(clauses[:MAX_CLAUSES], key=lambda clause: clause[0].stage not in FIRST_STAGES)
     scopes = grouped(shown, lambda clause: _circumstances(*clause, decided, axes, is_named))
-    said = [
-        (*join_phrases((claim(finding) for finding, _ in alike), " and "), f" {scope}")
-        for scope, alike in scopes.items()
-    ]
+    starts = {start for _, start in scopes}
+    said = []
+    for position, ((scope, start), alike) in enumerate(scopes.items(), 1):
+        is_said_later = len(starts) == 1 and position < len(scopes)
+        ending = f" {scope}" if is_said_later or not start else f" {scope} {start}"
+        said.append((*join_phrases((claim(finding) for finding, _ in alike), " and "), ending))
     if len(clauses) > len(shown):
         said.append((count(len(clauses) - len(shown), "more finding"),))
     if beta := beta_lead(decided):
@@ -105,10 +107,14 @@ def _clauses(decided: Sequence[CellResult]) -> list[tuple[Finding, list[CellResu
         for cell in decided
         if cell.verdict is not Verdict.OK and not any(f.kind is cell.verdict for f in cell.findings)
     ]
-    return [
-        (alike[0].finding, list({cell.id: cell for found in alike for cell in found.cells}.values()))
-        for alike in grouped(occurrences(pairs), lambda found: claim(found.finding)).values()
-    ]
+    clauses: dict[object, tuple[Finding, list[CellResult]]] = {}
+    for words, alike in grouped(occurrences(pairs), lambda found: claim(found.finding)).items():
+        finding, cells = alike[0].finding, {cell.id: cell for found in alike for cell in found.cells}
+        # One attribute is enough to say why a resource is replaced or changed.
+        is_change = finding.stage not in FIRST_STAGES and finding.address
+        key = (finding.kind, finding.address, frozenset(cells)) if is_change else words
+        clauses.setdefault(key, (finding, [*cells.values()]))
+    return [*clauses.values()]
 
 
 def _all_clear(cells: Sequence[CellResult], axes: dict[str, list[str]]) -> str:
@@ -137,17 +143,15 @@ def _circumstances(
     decided: Sequence[CellResult],
     axes: dict[str, list[str]],
     is_named: bool,
-) -> str:
-    """Where a finding appears. `is_named` says that the sentence has named the one provider already."""
+) -> tuple[str, str]:
+    """Where a finding appears, and on what upgrade. `is_named`: the sentence has named the one provider."""
     is_upgrade = finding.stage not in FIRST_STAGES
     # Only a cell that got as far as the finding's stage could have had it.
     could = {c.id: c for c in decided if not is_upgrade or plans(c)} | {cell.id: cell for cell in found}
-    words = [_scope(found, [*could.values()], axes, is_named)]
-    if is_upgrade and finding.stage is not Stage.DESTROY:
-        words.append(upgrade_start(found))
-    if all(f.excused for cell in found for f in cell.findings if f.kind is finding.kind) and finding.excused:
-        words.append("(outside the declared versions)")
-    return " ".join(filter(None, words))
+    scope = _scope(found, [*could.values()], axes, is_named)
+    if finding.excused and all(f.excused for cell in found for f in cell.findings if f.kind is finding.kind):
+        scope += " (outside the declared versions)"
+    return scope, upgrade_start(found) if is_upgrade and finding.stage is not Stage.DESTROY else ""
 
 
 def _scope(

@@ -53,13 +53,13 @@ def _tables(overview: Overview) -> list[str]:
             ", ".join(
                 f"{len(c):,} {v}" for v, c in grouped(fixture.cells, lambda cell: cell.verdict).items()
             ),
-            fixture.status if fixture.status in (Status.UNEXPECTED, Status.INCOMPLETE) else "",
+            fixture.status,
         ]
         for fixture in overview.fixtures[:MAX_FIXTURES]
     ]
     if rest := overview.fixtures[MAX_FIXTURES:]:
         rows.append([f"and {len(rest):,} more", f"{sum(len(fixture.cells) for fixture in rest):,}", "", ""])
-    header = ["fixture", "cells", "verdicts", ""]
+    header = ["fixture", "cells", "verdicts", "status"]
     return [tabulate(rows, header, disable_numparse=True, colalign=["left", "right"])]
 
 
