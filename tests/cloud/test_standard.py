@@ -176,3 +176,10 @@ def test_what_is_not_served_fails_for_good_and_is_logged(client, method, url):
     client.call(method, url, status=400)
 
     assert client.last_request().answer is Answer.UNKNOWN_ROUTE
+
+
+def test_a_setter_with_a_shared_message_writes_only_its_own_field(client):
+    client.post(f"{COMPUTE}/global/backendServices/web/setEdgeSecurityPolicy", {"securityPolicy": "edge"})
+
+    service = client.get(f"{COMPUTE}/global/backendServices/web")
+    assert (service["edgeSecurityPolicy"], service.get("securityPolicy")) == ("edge", None)

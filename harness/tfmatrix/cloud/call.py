@@ -58,13 +58,14 @@ class Call:
             return finished_operation(self.objects, self.route.response, name, fields, self.route.action)
         return fields
 
-    def answer_list(self, items: list[Json], under: str = "") -> Json:
-        """Reply with every item on one page."""
+    def answer_list(self, items: list[Json]) -> Json:
+        """One page. Google leaves an empty list out, but some clients panic without it."""
         self.shown = items
-        return {under or self._list_field(): items} if items else {}
+        return {self._list_field(): items}
 
     def _list_field(self) -> str:
         response = self.route.response
-        arrays = [name for name in response.field_names if response[name].items.type == "object"]
+        arrays = [name for name in response.field_names if response[name].type == "array"]
+        arrays.sort(key=lambda name: response[name].items.type != "object")
         likely = (name for name in (names.last(self.name), "items") if name in arrays)
         return next(likely, arrays[0] if arrays else names.last(self.name))

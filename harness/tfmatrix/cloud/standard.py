@@ -7,6 +7,7 @@ from tfmatrix.cloud.call import Call
 from tfmatrix.cloud.fields import camel_case, masked, merged
 from tfmatrix.cloud.filters import example_for, parse_filter
 from tfmatrix.cloud.messages import ApiError, Json, NotFound
+from tfmatrix.cloud.places import REGIONS
 from tfmatrix.cloud.schemas import Schema
 
 _NO_IDS = ("requestId", "projectId", "parentId", "clientOperationId")
@@ -63,17 +64,22 @@ def get(call: Call) -> Json:
 
 
 def list_collection(call: Call) -> Json:
+    if names.last(call.name) == "locations" and "locations" in call.route.response:
+        return call.answer_list(
+            [{"name": f"{call.name}/{region}", "locationId": region} for region in REGIONS]
+        )
     return search(call, call.name, call.objects.all_in(call.name))
 
 
-def search(call: Call, collection: str, items: list[Json], also: Json | None = None) -> Json:
-    """List the items that pass the request's filter, and have the fields in `also`."""
+def search(call: Call, collection: str, items: list[Json]) -> Json:
+    """List the items that pass the request's filter."""
     terms = parse_filter(call.query.get("filter") or call.query.get("query") or call.body.get("filter") or "")
-    scope = also or {}
+    scope = {}
     if "parent" in call.query and "parent" in call.objects.schema(f"{collection}/id"):
-        scope = {"parent": call.query["parent"]} | scope
+        scope = {"parent": call.query["parent"]}
     found = [item for item in items if merged(item, scope) == item and all(t.holds(item) for t in terms)]
-    if not found and (example := example_for(terms) | (also or {})):
+    if not found and terms:
+        example = example_for(terms)
         identifier = names.last(str(example.get("name", ""))) or names.number(collection + call.request.query)
         call.lacking[f"{collection}/{names.escape(identifier)}"] = example | scope
     return call.answer_list(found)
@@ -96,6 +102,8 @@ def updated(call: Call, old: Json, sent: Json, schema: Schema) -> Json:
     sent = {field: value for field, value in sent.items() if field != "updateMask"}
     paths = [path.strip() for path in mask.split(",") if path.strip()]
     if old and paths and mask != "*":
+        if not call.route.takes_full_name:  # in older APIs a mask only adds fields to clear
+            old = merged(old, sent)
         # A path that the schema lacks may be an alias that the real server knows, so take all that was sent.
         if not all(camel_case(path.partition(".")[0]) in schema for path in paths):
             old = old | sent

@@ -7,6 +7,8 @@ from tfmatrix.cloud.fields import lower_first
 from tfmatrix.cloud.messages import Json, Unserved
 from tfmatrix.cloud.schemas import Schema
 
+# The fake needs no setting up, so these have nothing to do.
+_SETS_UP = re.compile("initialize|(de)?provision")
 _STATES = {
     "enable": ("ENABLED", "ACTIVE"),
     "activate": ("ACTIVE", "ENABLED"),
@@ -23,24 +25,17 @@ _STATES = {
 
 
 def change(call: Call) -> Json:
-    schema = call.objects.schema(call.subject)
-    patch = _state_change(call.route.action, schema) or _field_change(call, schema)
-    if not patch and re.match("initialize|(de)?provision|undelete", call.route.action):
+    schema, objects = call.objects.schema(call.subject), call.objects
+    if patch := _state_change(call.route.action, schema) or _field_change(call, schema):
         return call.answer(
-            call.subject, call.objects.find(call.subject) or {}
-        )  # as if it had been so all along
-    if not patch and call.objects.route(call.route.method, _paired_read(call)):
-        setting = call.objects.save_note(call.subject, call.route.action.removeprefix("set"), call.body)
-        return call.answer(call.subject, setting)
-    if not patch:
-        raise Unserved(call.request, "does not know the effect of")
-    fields = call.objects.get_or_invent(call.subject) | patch
-    return call.answer(call.subject, call.objects.save(call.subject, fields))
-
-
-def _paired_read(call: Call) -> str:
-    """`:getX` reads what `:setX` wrote, beside the object."""
-    return f"{call.subject}:get{call.route.verb.removeprefix('set')}"
+            call.subject, objects.save(call.subject, objects.get_or_invent(call.subject) | patch)
+        )
+    if _SETS_UP.match(call.route.action):
+        return call.answer(call.subject, objects.find(call.subject) or {})
+    setting = call.route.verb.removeprefix("set")  # kept beside the object, if `:getX` reads it back
+    if setting and objects.route("POST", f"{call.subject}:get{setting}"):
+        return call.answer(call.subject, objects.save_note(call.subject, setting, call.body))
+    raise Unserved(call.request, "does not know the effect of")
 
 
 def _state_change(action: str, schema: Schema) -> Json:
@@ -60,14 +55,13 @@ def _field_change(call: Call, schema: Schema) -> Json:
         return {field: call.body}
     if wrapper := request.field_of_type(schema):
         return dict(call.body.get(wrapper) or {})
-    named = lower_first(re.sub(r"^(set|update|expand|resize)", "", call.route.action))
     sent = {key: value for key, value in (call.query | call.body).items() if key in schema and key != "name"}
+    named = lower_first(call.route.action.removeprefix("set")) if call.route.action.startswith("set") else ""
     if named in schema and named not in sent:
-        values = list(call.body.values())
-        if named in request or not values:
+        if named in request or not call.body:
             sent[named] = None
-        elif len(request.field_names) == 1 and request[request.field_names[0]].type == schema[named].type:
-            sent[named] = values[0]
+        elif len(request.field_names) == 1:  # a message that several fields share
+            sent = {named: call.body.get(request.field_names[0])}
     conformed: Json = schema.conform(sent)
     return conformed
 

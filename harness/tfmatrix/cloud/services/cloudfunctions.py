@@ -9,6 +9,11 @@ from tfmatrix.cloud.service import Service
 service = Service()
 
 
+@service.invents("functions/{}")
+def invent_function(objects: Objects, name: str) -> Json:
+    return {"timeout": "60s"} if objects.version == "v1" else {"buildConfig": {}}
+
+
 @service.completes("functions/{}")
 def complete_function(_: Objects, name: str, function: Json) -> None:
     host = f"{names.part(name, 'locations')}-{names.project_of(name)}.cloudfunctions.net"

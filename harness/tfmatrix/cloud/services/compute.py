@@ -87,7 +87,7 @@ def invent_subnetwork(_: Objects, name: str) -> Json:
     }
 
 
-@service.invents("routers/{}|vpnGateways/{}|firewalls/{}|instanceGroups/{}|networkEndpointGroups/{}")
+@service.invents("(routers|vpnGateways|targetVpnGateways|firewalls|instanceGroups|networkEndpointGroups)/{}")
 def invent_network_part(_: Objects, name: str) -> Json:
     return {"network": _default_network(name)}
 

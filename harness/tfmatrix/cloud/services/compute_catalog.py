@@ -6,35 +6,13 @@ from tfmatrix.cloud import names, standard
 from tfmatrix.cloud.call import Call
 from tfmatrix.cloud.messages import Json, NotFound
 from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.places import REGIONS, region_of, zones_of
 from tfmatrix.cloud.service import Service
-from tfmatrix.cloud.services.compute_links import link, region_of, zones_of
+from tfmatrix.cloud.services.compute_links import link
 
 service = Service()
 
 PUBLIC_IMAGE_PROJECT = r"projects/(?:[^/]+-cloud|[^/]+-public|deeplearning-platform-release|ml-images)"
-_REGIONS = {
-    "africa-south": [1],
-    "asia-east": [1, 2],
-    "asia-northeast": [1, 2, 3],
-    "asia-south": [1, 2],
-    "asia-southeast": [1, 2],
-    "australia-southeast": [1, 2],
-    "europe-central": [2],
-    "europe-north": [1, 2],
-    "europe-southwest": [1],
-    "europe-west": [1, 2, 3, 4, 6, 8, 9, 10, 12],
-    "me-central": [1, 2],
-    "me-west": [1],
-    "northamerica-northeast": [1, 2],
-    "northamerica-south": [1],
-    "southamerica-east": [1],
-    "southamerica-west": [1],
-    "us-central": [1],
-    "us-east": [1, 4, 5],
-    "us-south": [1],
-    "us-west": [1, 2, 3, 4],
-}
-_REGION_NAMES = [f"{area}{number}" for area, numbers in _REGIONS.items() for number in numbers]
 _IMAGE_SUFFIX = "-v20240101"
 
 
@@ -50,12 +28,12 @@ def _zone(project: str, zone: str) -> Json:
 
 @service.on("regions.list")
 def list_regions(call: Call) -> Json:
-    return _list(call, [_region(names.parent(call.name), region) for region in _REGION_NAMES])
+    return _list(call, [_region(names.parent(call.name), region) for region in REGIONS])
 
 
 @service.on("zones.list")
 def list_zones(call: Call) -> Json:
-    zones = [zone for region in _REGION_NAMES for zone in zones_of(region)]
+    zones = [zone for region in REGIONS for zone in zones_of(region)]
     return _list(call, [_zone(names.parent(call.name), zone) for zone in zones])
 
 

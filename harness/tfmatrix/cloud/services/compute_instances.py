@@ -5,9 +5,10 @@ from tfmatrix.cloud.call import Call
 from tfmatrix.cloud.fields import fill, merged
 from tfmatrix.cloud.messages import Json, NotFound
 from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.places import region_of, zones_of
 from tfmatrix.cloud.service import Service
 from tfmatrix.cloud.services.compute_catalog import latest_image
-from tfmatrix.cloud.services.compute_links import link, name_in, region_of, zones_of
+from tfmatrix.cloud.services.compute_links import link, name_in
 
 service = Service()
 

@@ -14,16 +14,3 @@ def name_in(reference: str, collection: str) -> str:
     if "/" in reference:
         return f"projects/{names.project_of(collection)}/{reference.lstrip('/')}"
     return f"{collection}/{reference}"
-
-
-def region_of(location: str) -> str:
-    return location.rpartition("-")[0] if is_zone(location) else location
-
-
-def is_zone(location: str) -> bool:
-    return location.count("-") == 2
-
-
-def zones_of(location: str) -> list[str]:
-    letters = {"us-central1": "abcf", "us-east1": "bcd", "europe-west1": "bcd"}.get(location, "abc")
-    return [location] if is_zone(location) else [f"{location}-{letter}" for letter in letters]

@@ -7,9 +7,10 @@ from tfmatrix.cloud.call import Call
 from tfmatrix.cloud.fields import fill, lookup, lower_first, merged
 from tfmatrix.cloud.messages import Json, Unserved
 from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.places import is_zone, region_of, zones_of
 from tfmatrix.cloud.service import Service
 from tfmatrix.cloud.services import container_pools
-from tfmatrix.cloud.services.compute_links import is_zone, name_in, region_of, zones_of
+from tfmatrix.cloud.services.compute_links import name_in
 from tfmatrix.cloud.services.container_pools import DEFAULT_VERSION, VERSIONS, self_link
 
 service = Service(rename=lambda _, name: name.replace("/zones/", "/locations/", 1))
@@ -59,6 +60,11 @@ def invent_server_config(_: Objects, name: str) -> Json:
         "validNodeVersions": VERSIONS,
         "channels": [{"channel": name, **channel} for name in ("RAPID", "REGULAR", "STABLE", "EXTENDED")],
     }
+
+
+@service.invents("clusters/{}")
+def invent_cluster(_: Objects, name: str) -> Json:
+    return {"nodePools": [{"name": "default-pool", "initialNodeCount": 1}]}
 
 
 @service.completes("clusters/{}")

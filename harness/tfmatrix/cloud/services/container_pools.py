@@ -5,8 +5,9 @@ from tfmatrix.cloud.call import Call
 from tfmatrix.cloud.fields import fill
 from tfmatrix.cloud.messages import Json
 from tfmatrix.cloud.objects import Objects
+from tfmatrix.cloud.places import zones_of
 from tfmatrix.cloud.service import Service
-from tfmatrix.cloud.services.compute_links import link, name_in, zones_of
+from tfmatrix.cloud.services.compute_links import link, name_in
 
 service = Service()
 

@@ -12,3 +12,8 @@ service = Service()
 def generate_token(call: Call) -> Json:
     token = call.request.headers.get("authorization", "").removeprefix("Bearer ")
     return {"accessToken": token, "token": token, "expireTime": names.FAR_FUTURE}
+
+
+@service.on("signJwt|signBlob")
+def sign(_: Call) -> Json:
+    return {"keyId": "none", "signedJwt": "unsigned", "signedBlob": names.tag("unsigned")}

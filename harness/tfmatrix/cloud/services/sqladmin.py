@@ -57,6 +57,11 @@ def update_instance(call: Call) -> Json:
     return call.answer(call.name, call.objects.save(call.name, call.objects.get(call.name) | call.body))
 
 
+@service.on("instances.listServerCas")
+def list_authorities(call: Call) -> Json:
+    return {"certs": [call.objects.get(call.subject)["serverCaCert"]]}
+
+
 @service.on("users.(insert|update)")
 def save_user(call: Call) -> Json:
     name = _user_name(call)

@@ -1,0 +1,31 @@
+"""Cloud Identity, where a group is looked up by its email address."""
+
+from tfmatrix.cloud import names
+from tfmatrix.cloud.call import Call
+from tfmatrix.cloud.fields import lookup
+from tfmatrix.cloud.messages import Json, NotFound
+from tfmatrix.cloud.service import Service
+
+service = Service()
+
+
+@service.on("groups.lookup")
+def look_up_group(call: Call) -> Json:
+    email = call.query["groupKey.id"]
+    for group in call.objects.all_in("groups"):
+        if lookup(group, "groupKey.id") == email:
+            return call.answer(group["name"], {"name": group["name"]})
+    name = f"groups/{names.number(email)}"
+    call.lacking[name] = {"groupKey": {"id": email}}
+    raise NotFound(name)
+
+
+@service.on("memberships.modifyMembershipRoles")
+def modify_roles(call: Call) -> Json:
+    changed = [
+        *call.body.get("addRoles", []),
+        *(p["membershipRole"] for p in call.body.get("updateRolesParams", [])),
+    ]
+    dropped = {*call.body.get("removeRoles", []), *(role["name"] for role in changed)}
+    kept = [role for role in call.objects.get(call.name).get("roles", []) if role["name"] not in dropped]
+    return {"membership": call.answer(call.name, call.objects.change(call.name, {"roles": kept + changed}))}
