@@ -13,7 +13,7 @@ from tfmatrix.model.jobs import Job, Side
 from tfmatrix.model.releases import Release
 from tfmatrix.model.results import AttributeChange, CellResult, Stage, Verdict
 from tfmatrix.model.tasks import Action, Change, Diagnostic, Observation, Snapshot, Step
-from tfmatrix.model.workspace import Block, Cause, Influence, Tree, Workspace
+from tfmatrix.model.workspace import Block, Cause, Influence, Origin, Tree, Workspace
 
 CORE = Release("terraform", "1.9.8")
 ADDRESS = "google_thing.a"
@@ -32,7 +32,10 @@ BLOBS = {"main": b'resource {\n  name = "s3cr3t-value"\n  size = var.size\n}\n',
 
 def decide(steps, *, control=None, workspace=None, **asked):
     side = Side(
-        Workspace(Tree(".", {"main.tf": "main"}), (), blocks=(BLOCK,), **workspace or {}), "", CORE, {}
+        Workspace(Tree(".", {"main.tf": "main"}), (), **{"blocks": (BLOCK,)} | (workspace or {})),
+        "",
+        CORE,
+        {},
     )
     header = CellResult("id", "fixture", "default", CORE, None, Verdict.INCONCLUSIVE)
     job = Job(
@@ -128,6 +131,20 @@ def test_nothing_is_blamed_on_the_configuration_once_a_provider_has_died():
     assert (result.verdict, result.complete) == ("inconclusive", False)
 
 
+def test_an_error_in_a_module_that_is_called_twice_blames_neither_call():
+    calls = tuple(replace(BLOCK, address=f"module.{name}.{ADDRESS}") for name in "ab")
+    steps = failing(Stage.PLAN, "Bad value", 2)
+    assert decide(steps, workspace={"blocks": calls}).findings[0].address == f"module.*.{ADDRESS}"
+    influence = Influence(Cause.DISARMED, "data.external.x", {calls[1].address: ("name",)})
+    assert decide(steps, workspace={"blocks": calls, "influences": (influence,)}).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(("switched", "verdict"), [(ADDRESS, "ok"), ("google_thing.off", "inconclusive")])
+def test_a_made_up_value_that_leaves_a_resource_out_is_no_pass(switched, verdict):
+    influence = Influence(Cause.DISARMED, "data.external.x", {}, switches=(switched,))
+    assert decide(FIRST, workspace={"influences": (influence,)}).verdict == verdict
+
+
 def test_noise_is_matched_by_address_action_and_attribute():
     control = [change(Action.UPDATE, "name")]
     both = decide(upgraded(change(Action.UPDATE, "name", "size")), control=control)
@@ -150,10 +167,14 @@ def test_a_permadiff_needs_evidence(silent, verdict, complete):
     assert (result.verdict, result.complete) == (verdict, complete)
 
 
-def test_on_a_users_state_the_dummy_project_decides_nothing():
-    steps = upgraded(change(Action.REPLACE, "name", from_defaults=("name",)))
+def test_the_dummy_project_decides_nothing_unless_the_user_wrote_it():
+    steps = upgraded(change(Action.REPLACE, "name", from_defaults={"name": "example-project"}))
     assert decide(steps, control=[], state="state").verdict == "inconclusive"
-    assert decide(steps, control=[]).verdict == "replace"
+    written = upgraded(change(Action.REPLACE, "name", from_defaults={"name": "s3cr3t-value"}))
+    assert (
+        decide(written, control=[], workspace={"origins": {"main.tf": Origin("main.tf")}}).verdict
+        == "replace"
+    )
 
 
 def test_a_plan_of_nothing_proves_nothing_for_invented_inputs():

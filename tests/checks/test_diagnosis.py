@@ -40,6 +40,7 @@ MESSAGES = [
     ("Invalid value for variable: Only one of a and b can be set.", "invalid", None),
     ("Error reading Network: googleapi: Error 400: conflicts with nothing", "inconclusive", None),
     ('Error: Get "https://example.com/": Forbidden', "inconclusive", None),
+    ("Missing required provider configuration: The child module requires one", "invalid", None),
     ("Plugin did not respond: The plugin encountered an error", "inconclusive", None),
     ("Failed to write plan file: write plan: no space left on device", "inconclusive", None),
     ("Resource instance managed by newer provider version: The current state of a.b", "state-rejected", None),

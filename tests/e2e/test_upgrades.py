@@ -21,6 +21,15 @@ RENAMED = """
       }
     }
 """
+ON_DISK = """
+    resource "local_file" "note" {
+      filename = "out/note.txt"
+      content  = "text"
+    }
+    resource "null_resource" "place" {
+      triggers = { folder = abspath(path.module) }
+    }
+"""
 FILES = {
     "protected/main.tf": RENAMED,
     "moved/main.tf": TOPIC % ("new", "jobs")
@@ -71,6 +80,20 @@ FILES = {
         }
         resource "google_pubsub_topic" "main" {
           name = var.name
+        }
+    """,
+    "on-disk/main.tf": ON_DISK,
+    "on-disk/before/main.tf": ON_DISK,
+    "looked-up/main.tf": 'data "google_project" "p" {}\n'
+    + TOPIC % ("main", "t-${data.google_project.p.number}"),
+    "looked-up/before/main.tf": TOPIC % ("main", "t-1234"),
+    "pinned/main.tf": """
+        terraform {
+          required_version = "~> 1.3.0"
+        }
+        variable "name" {}
+        output "first" {
+          value = ["a"][length(var.name) == 5 ? 1 : 0]
         }
     """,
     "bucket/main.tf": 'resource "google_storage_bucket" "main" {\n  name = "b-main"\n  location = "EU"\n}\n',
@@ -124,6 +147,8 @@ FIXTURES = [
     {"path": "dropped-provider", "upgrade_from": {"path": "dropped-provider/before"}},
     {"path": "broken-start", "upgrade_from": {"path": "broken-start/before"}},
     {"path": "lookup", **RENAME},
+    *({"path": name, "upgrade_from": {"path": f"{name}/before"}} for name in ("on-disk", "looked-up")),
+    {"path": "pinned", **RENAME},
     *(
         {"path": "troubled", "name": name, "api": {"fields": fields}, **RENAME}
         for name, fields in {
@@ -207,6 +232,19 @@ def test_a_panic_or_a_poll_in_vain_costs_only_its_own_resource(outcome, fixture,
     assert (cell["verdict"], cell["complete"], cell["not_rehearsed"]) == ("replace", False, [culprit])
     [reason] = [reason for reason in cell["incomplete"] if cause in reason]
     assert culprit in reason
+
+
+def test_the_target_finds_the_baselines_files_and_folder(outcome):
+    assert (outcome.cell("on-disk")["verdict"], outcome.cell("on-disk")["complete"]) == ("ok", True)
+
+
+def test_a_value_that_only_one_side_takes_from_the_fake_api_decides_nothing(outcome):
+    assert findings(outcome.cell("looked-up")) == [("inconclusive", "google_pubsub_topic.main", "name")]
+
+
+def test_an_excused_error_does_not_pass_for_a_rehearsed_upgrade(outcome):
+    cell = outcome.cell("pinned")
+    assert (cell["verdict"], cell["findings"][0]["excused"], cell["complete"]) == ("invalid", True, False)
 
 
 def test_an_older_provider_or_core_refuses_newer_state(outcome):

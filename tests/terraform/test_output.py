@@ -34,6 +34,10 @@ def test_addresses_in_a_text_plan():
     }
 
 
+def test_a_key_may_hold_terraforms_own_words():
+    assert output.text_addresses('  # a.b["it will be ok"] will be created\n') == {'a.b["it will be ok"]'}
+
+
 @pytest.mark.parametrize("core", ["terraform-0.13.7", "terraform-1.9.8", "opentofu-1.11.5"])
 def test_a_panic_reads_alike_on_every_core(core):
     first, blank, goroutine, frame, *_ = output.panic_trace(recorded(f"{core}.panic.txt")).splitlines()

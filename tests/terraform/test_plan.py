@@ -35,6 +35,23 @@ def test_old_and_new_plans_name_the_same_attributes(version):
     assert "-secret" not in repr(recorded(version))
 
 
+def test_a_text_plan_counts_repeated_blocks():
+    text = """  # a.b must be replaced
+      ~ nic {
+            type = "x"
+        }
+      ~ nic {
+          ~ type = "x" -> "y" # forces replacement
+        }
+    """
+    plan = {
+        "resource_changes": [
+            {"address": "a.b", "mode": "managed", "change": {"actions": ["delete", "create"]}}
+        ]
+    }
+    assert read_changes(plan, text, mask_all=False)[0].attributes[0].path == "nic.1.type"
+
+
 def test_values_are_shown_unless_everything_is_masked():
     assert shown(recorded("1.9.8")[0])[0][1:] == ('"europe-west1"', '"europe-west4"')
     masked = {
@@ -65,4 +82,4 @@ def test_an_unmarked_password_is_masked():
 
 def test_a_value_that_takes_the_dummy_project_is_flagged():
     change = update({"project": "prod", "size": 1}, {"project": "example-project", "size": 2})
-    assert change.from_defaults == ("project",)
+    assert change.from_defaults == {"project": "example-project"}

@@ -6,17 +6,22 @@ from dataclasses import dataclass, replace
 
 from tfmatrix.checks import diagnosis
 from tfmatrix.checks.source_map import SourceMap, member_path
+from tfmatrix.model.api import PROJECT, REGION
+from tfmatrix.model.releases import GOOGLE_BUILDS
 from tfmatrix.model.results import Finding, Stage, Verdict
-from tfmatrix.model.tasks import Diagnostic
+from tfmatrix.model.tasks import Diagnostic, Step
 from tfmatrix.model.workspace import Block, Cause, Influence
 
 _BEFORE_VALUES = {Stage.INIT, Stage.VALIDATE}  # variables and data sources are still unknown
 _PLACEMENT = {"project", "region", "zone", "location"}
+_SELF_CONTAINED = {"archive", "cloudinit", "local", "null", "template"}  # their data sources need no API
 _SUBJECTS_NAMED = 4
+DUMMY_PLACEMENT = "It rests on tfmatrix's dummy project or region. Set them in the configuration."
 _EXPLANATIONS = {
     Cause.DISARMED: "It depends on {}, which tfmatrix does not run.",
     Cause.INVENTED: "It depends on an invented value: set {}.",
     Cause.DATA: "It depends on {}, which the fake API answered.",
+    Cause.DEFAULT: "It depends on {}, which has its default value here.",
 }
 
 
@@ -47,7 +52,7 @@ class Blame:
     default_inputs: bool = False  # nobody chose the variables' values for this run
 
     def doubt(
-        self, finding: Finding, diagnostic: Diagnostic, block: Block | None, member: str | None
+        self, finding: Finding, diagnostic: Diagnostic, block: Block | None, member: str | None, step: Step
     ) -> str | None:
         """`member` is the one that the diagnostic points at, if it points at more than the header."""
         if diagnosis.is_missing_input(diagnostic):
@@ -64,14 +69,27 @@ class Blame:
                 return f"The module's caller supplies this file: set {variables[0]}."
         if finding.stage in _BEFORE_VALUES or not diagnosis.depends_on_values(diagnostic, finding.kind):
             return None
-        if finding.kind is Verdict.INVALID and diagnosis.is_failed_read(diagnostic):
-            return "The data source was read from the fake API."
+        if (
+            finding.kind is Verdict.INVALID
+            and diagnosis.is_failed_read(diagnostic)
+            and _reaches_out(block, step)
+        ):
+            return "The data source was read without a real API behind it."
         if block is None:
             return None
+        if self._rests_on_placement(finding, diagnostic, block):
+            return DUMMY_PLACEMENT
         influences = self.source.influences_on(
             block, _suspects(block, member, diagnostic, finding), set(Cause)
         )
         return because_of(influences, finding) if influences else None
+
+    def _rests_on_placement(self, finding: Finding, diagnostic: Diagnostic, block: Block) -> bool:
+        if any(dummy in diagnostic.text and not self.source.mentions(dummy) for dummy in (PROJECT, REGION)):
+            return True
+        read = {name for line in finding.source for name in re.findall(r"\bself\.(\w+)", line.text)}
+        setters = [block, *(other for other in self.source.workspace.blocks if other.kind == "provider")]
+        return any(all(name not in setter.members for setter in setters) for name in read & _PLACEMENT)
 
     def _beta_might_differ(self, finding: Finding, block: Block | None, diagnostic: Diagnostic) -> bool:
         if not self.substituted:
@@ -81,6 +99,11 @@ class Blame:
         if diagnostic.summary == "Unsupported attribute":  # reported where it is used, not at its resource
             return any(other.provider in self.substituted for other in self.source.workspace.blocks)
         return block is not None and (block.provider in self.substituted or block.kind == "provider")
+
+
+def _reaches_out(block: Block | None, step: Step) -> bool:
+    provider = block.provider if block else None
+    return step.asked_api if provider in GOOGLE_BUILDS else provider not in _SELF_CONTAINED
 
 
 def _suspects(block: Block, member: str | None, diagnostic: Diagnostic, finding: Finding) -> list[str]:

@@ -10,11 +10,12 @@ from tfmatrix.checks.blame import Blame, undecided
 from tfmatrix.checks.errors import ErrorReader
 from tfmatrix.checks.source_map import SourceMap
 from tfmatrix.checks.upgrade import SIMULATED, UNREFRESHED, UpgradeReader
+from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.jobs import Job
 from tfmatrix.model.results import FIRST_STAGES, CellResult, Finding, Notice, Stage, Verdict
 from tfmatrix.model.secrets import Scrubber
 from tfmatrix.model.tasks import Action, Observation, Step
-from tfmatrix.model.workspace import Blobs
+from tfmatrix.model.workspace import Blobs, Workspace
 from tfmatrix.terraform.state import state_values
 
 _PRECEDENCE = list(Verdict)
@@ -108,6 +109,10 @@ class _Reading:
         plan = self._observed.step(Stage.PLAN)
         if plan and plan.succeeded:
             self._findings += broken_assertions(self._job.assertions, plan, self._errors.source)
+            self._gaps += [
+                *self._job.target.workspace.blind_spots,
+                *_switched_off(self._job.target.workspace, plan),
+            ]
             has_resources = any(block.kind == "resource" for block in self._job.target.workspace.blocks)
             if self._job.must_plan_resources and has_resources and not plan.resources:
                 self._gaps.append(
@@ -144,6 +149,7 @@ class _Reading:
         self._rehearsed.update(upgrade.resources)
         reader = UpgradeReader(self._errors.source, start, snapshot.control, bool(self._job.state))
         self._findings += reader.findings(upgrade)
+        self._gaps += reader.changed_stand_ins()
         if settle := self._observed.step(Stage.SETTLE):
             failures = [f for f in self._errors.findings(settle) if f.address not in self._not_rehearsed]
             self._add_doubts(failures, "The change could not be applied to the fake API.")
@@ -162,7 +168,7 @@ class _Reading:
             failures = self._errors.findings(destroy)
             self._findings += (found for found in failures if found.kind is Verdict.ORPHANED_PROVIDER)
             others = (found for found in failures if found.kind is not Verdict.ORPHANED_PROVIDER)
-            self._add_doubts(others, "The destroy failed against the fake API.")
+            self._add_doubts(others, "The destroy did not go through.")
             for call in destroy.unconfigured_calls:
                 summary = f"{self._job.target.core} called {call} on a provider that it had not configured"
                 found = Finding(Verdict.UNCONFIGURED_CALL, Stage.DESTROY, call, None, None, None, summary)
@@ -178,6 +184,15 @@ class _Reading:
             for notice in self._errors.warnings(step):
                 distinct.setdefault(replace(notice, stage=Stage.INIT), notice)
         return tuple(distinct.values())
+
+
+def _switched_off(workspace: Workspace, plan: Step) -> list[str]:
+    planned = set(map(without_keys, plan.resources))
+    return [
+        f"{influence.subject} is not run, and its made-up value leaves out {', '.join(left_out)}."
+        for influence in workspace.influences
+        if (left_out := [address for address in influence.switches if address not in planned])
+    ]
 
 
 def _reason(finding: Finding) -> str:

@@ -17,7 +17,7 @@ _PLUGIN_FAILURE = _any_of(
     r"^The \S+ plugin crashed!",
     r"^(Could not|Failed to) load (plugin|provider schema)",
     r"^Failed to (install|query available|instantiate|read) provider",
-    r"^(Missing required|Incompatible) provider",
+    r"^(Missing required provider|Incompatible provider version):",
     r"^Inconsistent dependency lock file",
     r"^Required plugins are not installed",
     r"Incompatible API version with plugin",
@@ -90,7 +90,10 @@ _LACKS_MEMBER = _any_of(r"^(Missing required argument|Insufficient \S+ blocks)")
 _ASKS_FOR_ATTRIBUTES = _any_of(r"must be (defined|set|specified|provided)", r"is required")
 _WHATEVER_THE_VALUES = _any_of(r"^(Output refers to sensitive values|Reference to undeclared|Cycle)")
 _MISSING_INPUT = _any_of(r"^No value for required variable")
-_MISSING_FILE = re.compile(r'no file exists at "?(.+?)"?;')
+_MISSING_FILE = re.compile(
+    r'no file exists at "?(.+?)"?;'
+    r"|(?:open|stat) (.+?): no such file|archive missing (?:file|directory): (\S+)"
+)
 _NAMES = [
     re.compile(pattern)
     for pattern in (
@@ -141,7 +144,7 @@ def depends_on_values(diagnostic: Diagnostic, kind: Verdict) -> bool:
 
 def missing_file(text: str) -> str | None:
     match = _MISSING_FILE.search(text)
-    return match[1] if match else None
+    return match[match.lastindex or 0] if match else None
 
 
 def is_failed_read(diagnostic: Diagnostic) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tfmatrix.checks import diagnosis
 from tfmatrix.checks.blame import Blame, members_mentioned, undecided
-from tfmatrix.checks.source_map import SourceMap, member_at
+from tfmatrix.checks.source_map import SourceMap, common_address, member_at
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.results import Finding, Notice, Stage, Verdict
 from tfmatrix.model.tasks import Diagnostic, Step
@@ -40,8 +40,8 @@ class ErrorReader:
         notices = []
         for found in step.diagnostics:
             if not found.is_error:
-                block = self.source.block_at(found.file, found.line, found.address)
-                place, address = self.source.place(found.file, found.line), block.address if block else None
+                address = common_address(self.source.blocks_at(found.file, found.line, found.address))
+                place = self.source.place(found.file, found.line)
                 notices.append(
                     Notice(step.stage, found.summary, found.detail, address, place.file, place.line)
                 )
@@ -49,7 +49,8 @@ class ErrorReader:
 
     def _from_diagnostic(self, diagnostic: Diagnostic, step: Step) -> Finding:
         address = diagnosis.address_in(diagnostic)
-        block = self.source.block_at(diagnostic.file, diagnostic.line, address)
+        blocks = self.source.blocks_at(diagnostic.file, diagnostic.line, address)
+        block = blocks[0] if blocks else None
         member = member_at(block, diagnostic.line) if block and block.file == diagnostic.file else None
         named = diagnosis.name_in(diagnostic)
         # Terraform 0.13 and a provider's own checks point at the header, and only name the attribute.
@@ -63,14 +64,15 @@ class ErrorReader:
             kind=diagnosis.kind_of(diagnostic, with_state=step.stage is Stage.UPGRADE),
             stage=step.stage,
             name=named or next(iter(mentioned), None),
-            address=address or (block.address if block else None),
+            address=address or common_address(blocks),
             file=place.file,
             line=place.line,
             summary=_one_line(diagnostic),
             detail=diagnostic.text if len(diagnostic.text) > _SUMMARY_LIMIT else "",
             source=place.source,
         )
-        doubt = self.blame.doubt(finding, diagnostic, block, member)
+        doubts = (self.blame.doubt(finding, diagnostic, each, member, step) for each in [block, *blocks[1:]])
+        doubt = next(filter(None, doubts), None)
         return undecided(finding, doubt) if doubt else finding
 
     def _from_panic(self, trace: str, step: Step) -> Finding:

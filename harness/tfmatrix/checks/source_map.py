@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.results import SourceLine
@@ -37,14 +38,22 @@ class SourceMap:
         setting = (block for block in reversed(blocks) if member_path(path or "") in block.members)
         return next(setting, blocks[0] if blocks else None)
 
-    def block_at(self, file: str | None, line: int | None, address: str | None) -> Block | None:
+    def blocks_at(self, file: str | None, line: int | None, address: str | None) -> list[Block]:
+        """Several if there is no address to tell them apart: a module called twice, or one line of JSON."""
         around = [
             block
             for block in self.workspace.blocks
             if block.file == file and block.first_line <= (line or 0) <= block.last_line
         ]
-        named = (block for block in around if block.address == without_keys(address or ""))
-        return next(named, around[0] if around else self.block_for(address))
+        named = [block for block in around if block.address == without_keys(address or "")]
+        return named or around or list(filter(None, [self.block_for(address)]))
+
+    def mentions(self, text: str) -> bool:
+        """Whether any configuration or variable file spells this out."""
+        files = self.workspace.tree.files
+        return any(
+            text.encode() in self._blobs[files[name]] for name in self.workspace.origins if name in files
+        )
 
     def place(self, file: str | None, line: int | None) -> Place:
         if file is None:
@@ -109,3 +118,17 @@ def member_at(block: Block, line: int | None) -> str | None:
         if first <= (line or 0) <= last
     ]
     return min(around)[2] if around else None
+
+
+def common_address(blocks: Sequence[Block]) -> str | None:
+    """With `*` for the part in which they differ, as in `module.*.google_x.y`."""
+    addresses = [block.address.split(".") for block in blocks]
+    if len({block.address for block in blocks}) < 2:
+        return blocks[0].address if blocks else None
+
+    def shared(parts: Iterable[Iterable[str]]) -> list[str]:
+        return [same[0] for same in takewhile(lambda each: len(set(each)) == 1, zip(*parts, strict=False))]
+
+    start = shared(addresses)
+    end = shared(reversed(address[len(start) :]) for address in addresses)
+    return ".".join([*start, "*", *reversed(end)])

@@ -1,5 +1,7 @@
 """The stages of a task, as a worker runs them. Nothing is judged here: they only record what happened."""
 
+import posixpath
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -75,8 +77,9 @@ class Stages:
         if applied.stopped and not applied.resources:
             return Observation((applied,))
         control = self._control()
-        objects = self._cloud.snapshot().encode()
-        snapshot = Snapshot(self._save(self._read_state()), self._save(objects), control.changes)
+        written = {name: self._save(content) for name, content in self._layout.written(task.tree).items()}
+        saved = self._save(self._read_state()), self._save(self._cloud.snapshot().encode())
+        snapshot = Snapshot(*saved, control.changes, task.tree.root, written)
         return Observation((applied, control), snapshot if control.succeeded else None)
 
     def _upgrade(self, start: Snapshot) -> Iterator[Step]:
@@ -156,8 +159,21 @@ class Stages:
         return replace(again, diagnostics=first.diagnostics, unanswered=first.unanswered)
 
     def _restore(self, start: Snapshot) -> None:
-        self._layout.state.write_bytes(state.for_core(self._blobs[start.state], self._task.core.name))
-        self._cloud.reset(self._task.api, self._blobs[start.api].decode() if start.api else None)
+        """As if the baseline had been applied in this task's own root module."""
+        then, now = (
+            f"{self._layout.tree / root}".encode()
+            for root in (start.root or self._layout.root, self._layout.root)
+        )
+
+        def moved(sha256: str) -> bytes:
+            return re.sub(re.escape(then) + rb"(?![\w.-])", lambda _: now, self._blobs[sha256])
+
+        self._layout.state.write_bytes(state.for_core(moved(start.state), self._task.core.name))
+        self._cloud.reset(self._task.api, moved(start.api).decode() if start.api else None)
+        files = {posixpath.normpath(f"{self._layout.root}/{name}"): key for name, key in start.files.items()}
+        self._layout.write(
+            {name: key for name, key in files.items() if not name.startswith("../")}, self._blobs
+        )
 
     def _read_state(self) -> bytes:
         written = self._layout.state.read_bytes() if self._layout.state.exists() else b""

@@ -40,6 +40,7 @@ class Traffic:
         gaps = {str(r): replace(r, returned=()) for r in requests if r.answer in _GAPS}
         return replace(
             step,
+            asked_api=bool(requests),
             unanswered=tuple(gaps[key] for key in sorted(gaps)),
             invented=tuple(sorted({request.target or url for url, request in invented.items()})),
             returned=tuple(sorted({path.rpartition(".")[2] for r in requests for path in r.returned})),

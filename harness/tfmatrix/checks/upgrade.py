@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from tfmatrix.checks.blame import because_of, undecided
+from tfmatrix.checks.blame import DUMMY_PLACEMENT, because_of, undecided
 from tfmatrix.checks.differences import beyond_control
 from tfmatrix.checks.source_map import SourceMap, member_path
 from tfmatrix.model.addresses import without_keys
@@ -41,6 +41,16 @@ class UpgradeReader:
                 finding = self._finding(change, attribute, upgrade)
                 doubt = self._doubt(finding, change, attribute, upgrade)
                 yield undecided(finding, doubt) if doubt else finding
+
+    def changed_stand_ins(self) -> Iterator[str]:
+        """The made-up answer is the same on both sides, where the real one might not be."""
+        asked = {one.subject: one.inputs for one in self.baseline.workspace.influences}
+        for influence in self.target.workspace.influences:
+            if (
+                influence.cause is Cause.DISARMED
+                and asked.get(influence.subject, influence.inputs) != influence.inputs
+            ):
+                yield f"The upgrade changes {influence.subject}, which tfmatrix does not run."
 
     def permadiffs(self, settle: Step) -> Iterator[Finding]:
         for change in beyond_control(settle.changes, self.control):
@@ -88,20 +98,33 @@ class UpgradeReader:
         self, finding: Finding, change: Change, attribute: AttributeChange | None, upgrade: Step
     ) -> str | None:
         if change.action is Action.CREATE:
+            if without_keys(change.address) in self.target.workspace.imported:
+                return "It would be imported, which tfmatrix does not rehearse."
             if (change.previous_address or change.address) in upgrade.resources:
                 return "It is in the state, but this version did not find it in the fake API."
             never_made = {_type(noise.address) for noise in self.control if noise.action is Action.CREATE}
             if _type(change.address) in never_made and not self.baseline.block_for(change.address):
                 return "It may be a moved resource that the baseline could not create."
-        block = self.target.block_for(change.address)
-        causes = {Cause.DISARMED, Cause.DATA} if self.from_state else {Cause.DISARMED}
         # Whether a resource exists at all rests on its `count` or `for_each`.
         paths = [attribute.path] if attribute else ["count", "for_each"]
-        if influences := self.target.influences_on(block, paths, causes):
-            return because_of(influences, finding)
-        if self.from_state and attribute and attribute.path in change.from_defaults:
-            return "Its new value holds tfmatrix's dummy project or region. Set them in the configuration."
+        before, after = (
+            side.influences_on(side.block_for(address), paths, {Cause.DISARMED, Cause.DATA})
+            for side, address in [
+                (self.baseline, change.previous_address or change.address),
+                (self.target, change.address),
+            ]
+        )
+        # A made-up value on both sides cancels out, except against a user's state, which holds the real one.
+        one_sided = bool(before) != bool(after) and (attribute or self._is_in_both(change))
+        if (self.from_state and after) or one_sided:
+            return because_of(after or before, finding)
+        dummy = change.from_defaults.get(attribute.path) if attribute else None
+        if dummy and not (self.target.mentions(dummy) or self.baseline.mentions(dummy)):
+            return DUMMY_PLACEMENT
         return None
+
+    def _is_in_both(self, change: Change) -> bool:
+        return all(side.block_for(change.address) for side in (self.baseline, self.target))
 
 
 def _type(address: str) -> str:

@@ -98,7 +98,10 @@ class Session:
         if self.options.list_only:
             print("".join(f"{log_line(cell.id)}\n" for cell in cells), end="")
             return ExitCode.OK
-        judged = (judge(r, expansion.rules.get(r.id), matrix.allow_unavailable) for r in self.run(cells))
+        judged = (
+            judge(r, expansion.rules.get(r.id), matrix.allow_unavailable, excuse=matrix.excuse)
+            for r in self.run(cells)
+        )
         shown = {cell.fixture for cell in cells}
         descriptions = {name: text for name, text in matrix.descriptions.items() if name in shown}
         return self.publish(

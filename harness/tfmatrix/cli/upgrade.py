@@ -36,7 +36,9 @@ def upgrade(
     out = out_under_cache("upgrade", directory)
     with Session(options) as session:
         resolver = Resolver(session.catalog)
-        matrix = Matrix((upgrade_fixture(module, start, Surveyor(resolver, session.builder.prepare)),))
+        # The question is what happens beyond today's constraint, so that excuses nothing.
+        fixture = upgrade_fixture(module, start, Surveyor(resolver, session.builder.prepare))
+        matrix = Matrix((fixture,), excuse=False)
         expansion = session.expand(matrix)
         if (from_google or bisect) and not any(cell.provider for cell in expansion.cells):
             option = "--from-google" if from_google else "--bisect"
@@ -45,7 +47,7 @@ def upgrade(
             return session.run_matrix(matrix, expansion, out, invocation)
         results = session.run(expansion.cells)
         answer = _bisect(session, matrix, resolver, expansion.cells, results)
-        judged = tuple(judge(result, None, ()) for result in results)
+        judged = tuple(judge(result, None, (), excuse=False) for result in results)
         code = session.publish(Results(cells=judged), out, invocation)
     print(log_line(answer))
     return code

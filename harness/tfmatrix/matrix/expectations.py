@@ -11,6 +11,8 @@ from tfmatrix.model.releases import GOOGLE, GOOGLE_BETA, Release, provider_name
 from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, Verdict
 from tfmatrix.model.versions import Constraint
 
+_NOT_REHEARSED = "The upgrade was not rehearsed, because the configuration fails on this version."
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:
@@ -52,14 +54,20 @@ def _allows(constraints: dict[str, str], release: Release | None, unresolved: bo
     )
 
 
-def judge(result: CellResult, rule: Rule | None, allow_unavailable: Sequence[str]) -> CellResult:
+def judge(
+    result: CellResult, rule: Rule | None, allow_unavailable: Sequence[str], *, excuse: bool = True
+) -> CellResult:
+    """`excuse` is whether a first plan may fail outside the declared ranges."""
     rule = rule or Rule()
     findings = tuple(
-        replace(finding, excused=not result.declared and finding.stage in FIRST_STAGES)
+        replace(finding, excused=excuse and not result.declared and finding.stage in FIRST_STAGES)
         if finding.kind not in UNDECIDED
         else finding
         for finding in result.findings
     )
+    # An excuse must not turn "this upgrade cannot even be planned" into a pass.
+    if result.baseline and not result.rehearsed and any(f.excused and not rule.fits(f) for f in findings):
+        result = replace(result, complete=False, incomplete=(*result.incomplete, _NOT_REHEARSED))
     allowed = [provider_name(name) for name in allow_unavailable]
     return replace(
         result,

@@ -52,6 +52,7 @@ class Fixture:
 class Matrix:
     fixtures: tuple[Fixture, ...]
     allow_unavailable: tuple[str, ...] = ()
+    excuse: bool = True  # findings outside the declared ranges
 
     @property
     def descriptions(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Any
 PROJECT = "example-project"
 REGION = "us-central1"
 ZONE = "us-central1-a"
+DUMMY_TOKEN = "tfmatrix-dummy-token"
 # Disarmed `http` data sources are sent here. The proxy answers it with an empty JSON object.
 STAND_IN_URL = "http://stand-in.tfmatrix.invalid/"
 

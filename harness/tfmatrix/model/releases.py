@@ -1,5 +1,6 @@
 """Names of cores and providers, their releases, and the binaries that stand for them."""
 
+import platform
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -26,6 +27,16 @@ def provider_address(name: str, core: str = TERRAFORM) -> str:
     """The full `host/namespace/type` under which this core looks for a provider."""
     parts = name.split("/")
     return "/".join([REGISTRIES[core], "hashicorp"][: 3 - len(parts)] + parts)
+
+
+def platform_name(system: str, machine: str) -> str:
+    """Terraform's name for a platform, from the names that `uname` and Docker use."""
+    architectures = {"x86_64": "amd64", "aarch64": "arm64"}
+    return f"{system.lower()}_{architectures.get(machine.lower(), machine.lower())}"
+
+
+def host_platform() -> str:
+    return platform_name(platform.system(), platform.machine())
 
 
 @dataclass(frozen=True, slots=True)

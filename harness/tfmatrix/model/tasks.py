@@ -40,7 +40,8 @@ class Change:
     attributes: tuple[AttributeChange, ...] = ()
     previous_address: str | None = None  # before a `moved` block
     reason: str = ""  # Terraform's `action_reason`
-    from_defaults: tuple[str, ...] = ()  # attributes that take tfmatrix's dummy project, region or zone
+    # Attributes that gain or lose the dummy project or region, and which of those it is.
+    from_defaults: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,7 @@ class Step:
     resources: tuple[str, ...] = ()  # planned; after an apply, those in the state
     data_sources: tuple[str, ...] = ()  # read
     changes: tuple[Change, ...] = ()
+    asked_api: bool = False
     unanswered: tuple[ApiRequest, ...] = ()
     invented: tuple[str, ...] = ()  # objects made up for data sources
     returned: tuple[str, ...] = ()  # names of the fields that the fake API sent
@@ -69,6 +71,8 @@ class Snapshot:
     state: str
     api: str | None = None
     control: tuple[Change, ...] = ()  # what the baseline plans against its own state
+    root: str | None = None  # the baseline's root module, in its tree
+    files: dict[str, str] = field(default_factory=dict)  # what its apply wrote, by path from there
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +105,7 @@ class Task:
 
     @property
     def blobs(self) -> set[str]:
-        start = [self.start.state, self.start.api] if self.start else []
+        start = [self.start.state, self.start.api, *self.start.files.values()] if self.start else []
         return {key for key in (*self.tree.files.values(), *self.tree.disarmed.values(), *start) if key}
 
 

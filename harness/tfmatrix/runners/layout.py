@@ -1,7 +1,5 @@
 """What a worker sees. The paths are the same in every sandbox, because they end up in shared state."""
 
-import platform
-
 SCRATCH = "/run/tfmatrix/w"  # short: plugins make their unix sockets in it
 # Configurations write to /tmp. It leads to the running task's own folder, which the worker makes and wipes.
 TASK_TEMPORARY = f"{SCRATCH}/t/tmp"
@@ -20,13 +18,3 @@ def worker_environment(scratch: str) -> dict[str, str]:
         "PYTHONUTF8": "1",
         "PYTHONSAFEPATH": "1",  # the working directory holds the user's files, and must not be imported from
     }
-
-
-def platform_name(system: str, machine: str) -> str:
-    """Terraform's name for a platform, from the names that `uname` and Docker use."""
-    architectures = {"x86_64": "amd64", "aarch64": "arm64"}
-    return f"{system.lower()}_{architectures.get(machine.lower(), machine.lower())}"
-
-
-def host_platform() -> str:
-    return platform_name(platform.system(), platform.machine())

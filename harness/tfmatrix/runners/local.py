@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from tfmatrix.model.releases import host_platform
 from tfmatrix.runners import layout, terminal
 from tfmatrix.runners.base import Runner, Worker
 from tfmatrix.runners.host_python import compile_bytecode, python_command, python_environment, python_paths
@@ -87,7 +88,7 @@ class Sandbox:
 class LocalRunner(Runner):
     name = "local"
     isolated = True
-    platform = layout.host_platform()
+    platform = host_platform()
 
     def interactive(self, arguments: list[str], directory: Path) -> int:
         self.prepare()

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Protocol
 
 from tfmatrix.model.paths import stored_binary
-from tfmatrix.model.releases import Binary, provider_address
-from tfmatrix.terraform.layout import PLATFORM, Layout
+from tfmatrix.model.releases import Binary, host_platform, provider_address
+from tfmatrix.terraform.layout import Layout
 
 
 class Launcher(Protocol):
@@ -39,4 +39,4 @@ class Mirror:
 
 def mirror_entry(mirror: Path, core: str, name: str, version: str) -> Path:
     executable = f"terraform-provider-{name.rpartition('/')[2]}_v{version}"
-    return mirror / provider_address(name, core) / version / PLATFORM / executable
+    return mirror / provider_address(name, core) / version / host_platform() / executable

@@ -1,16 +1,16 @@
 """A task's folders and the environment that its programs get."""
 
-import platform
-import sys
+import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfmatrix.model.api import PROJECT, REGION, ZONE
-from tfmatrix.model.workspace import Blobs
+from tfmatrix.model.api import DUMMY_TOKEN, PROJECT, REGION, ZONE
+from tfmatrix.model.workspace import Blobs, Tree
 
-DUMMY_TOKEN = "tfmatrix-dummy-token"
-_ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
-PLATFORM = f"{sys.platform}_{_ARCHITECTURES.get(platform.machine(), platform.machine())}"
+_WRITTEN_LIMIT = 16 * 2**20
+# Also configuration: a generated file would run in the next plan without having been disarmed.
+_TERRAFORMS_OWN = re.compile(r"(^|/)\.terraform|\.(tfstate|tfvars|tf|tofu)(\.json|\.backup)?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,17 @@ class Layout:
             path = self.tree / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(blobs[sha256])
+
+    def written(self, tree: Tree) -> dict[str, bytes]:
+        """Files that resources such as `local_file` made, by path from the root module."""
+        found, room = {}, _WRITTEN_LIMIT
+        for path in sorted(self.tree.rglob("*")):
+            name = path.relative_to(self.tree).as_posix()
+            is_known = name in tree.files or name in tree.disarmed or _TERRAFORMS_OWN.search(name)
+            if not is_known and not path.is_symlink() and path.is_file() and path.stat().st_size <= room:
+                room -= path.stat().st_size
+                found[os.path.relpath(path, self.module)] = path.read_bytes()
+        return found
 
     def environment(self) -> dict[str, str]:
         """Built from nothing: `TF_CLI_ARGS`, `GOOGLE_*` or a gcloud login would change results."""

@@ -18,7 +18,7 @@ _PANIC = re.compile(r"^(?:.*[\]:] )?((?:panic|fatal error): .*)$", re.MULTILINE)
 _GOROUTINE = re.compile(r"goroutine \d+ .*\[")
 _CORE_CRASH = re.compile(r"!+ (?:TERRAFORM|OPENTOFU) CRASH !+\s+(.*)", re.DOTALL)
 _LOG_PREFIX = re.compile(r"^\d{4}-\S+ \[\w+\] +(?:plugin|provider)\S* ?", re.MULTILINE)
-_PLANNED = re.compile(r"^  # (.+?) (?:will be|must be|is tainted)", re.MULTILINE)
+_PLANNED = re.compile(r"^  # (.+) (?:will be [a-z -]+|must be replaced)$", re.MULTILINE)
 _REFRESHED = re.compile(r"^(\S.*?): Refreshing state", re.MULTILINE)
 _DATA_ADDRESS = re.compile(r'(module\.[\w-]+(\[("(\\.|[^"\\])*"|\d+)\])?\.)*data\.')
 

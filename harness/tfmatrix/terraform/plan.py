@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -64,7 +65,9 @@ def read_changes(plan: dict[str, Any], text: str, *, mask_all: bool) -> tuple[Ch
                 attributes=tuple(display.change(*entry, action) for entry in sorted(values.items())),
                 previous_address=raw.get("previous_address"),
                 reason=raw.get("action_reason", ""),
-                from_defaults=tuple(path for path, value in values.items() if _takes_default(value)),
+                from_defaults={
+                    path: dummy for path, value in values.items() if (dummy := _default_in(value))
+                },
             )
         )
     return tuple(changes)
@@ -133,9 +136,9 @@ def _secrets(value: _Value) -> Iterator[str]:
             return
 
 
-def _takes_default(value: _Value) -> bool:
+def _default_in(value: _Value) -> str | None:
     before, after = json.dumps(value.before), json.dumps(value.after)
-    return any(after.count(default) > before.count(default) for default in (PROJECT, REGION))
+    return next((dummy for dummy in (PROJECT, REGION) if after.count(dummy) != before.count(dummy)), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +173,7 @@ def _forcing_paths(text: str) -> dict[str, list[list[str | int]]]:
     """Terraform 0.13 leaves its mark off a sensitive value, so those count where nothing is marked."""
     marked: dict[str, list[list[str | int]]] = {}
     sensitive: dict[str, list[list[str | int]]] = {}
+    seen: Counter[tuple[str | int, ...]] = Counter()
     address = None
     opened: list[tuple[int, list[str | int]]] = []  # the column of each enclosing name, and its steps
     for line in text.splitlines():
@@ -180,10 +184,18 @@ def _forcing_paths(text: str) -> dict[str, list[list[str | int]]]:
             member = _MEMBER.match(line)
             if member:
                 opened = [entry for entry in opened if entry[0] < member.start(2)]
-                opened.append((member.start(2), [member[2], 0] if member[3] == "{" else [member[2]]))
-            path = [step for _, steps in opened for step in steps]
+                steps: list[str | int] = [member[2]]
+                if member[3] == "{":  # a nested block, which may be one of several
+                    steps.append(seen[place := (address, *_path(opened), member[2])])
+                    seen[place] += 1
+                opened.append((member.start(2), steps))
+            path = _path(opened)
             if path and line.endswith("# forces replacement"):
-                marked.setdefault(address, []).append(path[:-1] if path[-1] == 0 else path)
+                marked.setdefault(address, []).append(path[:-1] if isinstance(path[-1], int) else path)
             elif path and _CHANGED_SECRET.fullmatch(line):
                 sensitive.setdefault(address, []).append(path)
     return sensitive | marked
+
+
+def _path(opened: list[tuple[int, list[str | int]]]) -> list[str | int]:
+    return [step for _, steps in opened for step in steps]

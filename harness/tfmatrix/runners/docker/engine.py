@@ -9,7 +9,7 @@ from docker.errors import DockerException
 from urllib3.exceptions import HTTPError
 
 from tfmatrix.model.errors import FatalError, UnavailableError
-from tfmatrix.runners.layout import platform_name
+from tfmatrix.model.releases import platform_name
 
 GREETING_SECONDS = 10
 CALL_SECONDS = 120

@@ -15,11 +15,12 @@ from typing import IO, Any
 from docker.errors import DockerException, NotFound
 
 from tfmatrix.model.errors import UnavailableError
+from tfmatrix.model.releases import platform_name
 from tfmatrix.runners.docker.container import Container
 from tfmatrix.runners.docker.engine import Engine
 from tfmatrix.runners.docker.libraries import ImagePython, gather_libraries, worker_libraries
 from tfmatrix.runners.host_python import PACKAGE
-from tfmatrix.runners.layout import TASK_TEMPORARY, platform_name
+from tfmatrix.runners.layout import TASK_TEMPORARY
 
 HOST_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 DEFAULT_BASE_IMAGE = f"python:{HOST_PYTHON}-slim"  # the same Python, so that installed libraries fit
