@@ -197,7 +197,7 @@ def _switched_off(workspace: Workspace, plan: Step) -> list[str]:
 
 def _reason(finding: Finding) -> str:
     subject = f"{finding.address}: " if finding.address and finding.address not in finding.summary else ""
-    return " ".join([f"{subject}{finding.summary.rstrip('.')}.", *finding.notes[:1]])
+    return " ".join([f"{subject}{finding.summary.removesuffix('.')}.", *finding.notes[:1]])
 
 
 def _scrubbed(result: CellResult, scrub: Callable[[str], str]) -> CellResult:
