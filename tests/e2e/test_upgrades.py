@@ -184,6 +184,7 @@ def test_a_protected_resource_still_shows_its_replacement(outcome):
 
 def test_an_expected_replacement_does_not_excuse_another(outcome):
     assert (outcome.cell("protected")["expected"], outcome.cell("other")["expected"]) == (True, False)
+    assert [outcome.cell(name)["findings"][0]["expected"] for name in ("protected", "other")] == [True, False]
 
 
 def test_a_moved_block_is_honoured(outcome):

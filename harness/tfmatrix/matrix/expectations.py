@@ -60,13 +60,17 @@ def judge(
     """`excuse` is whether a first plan may fail outside the declared ranges."""
     rule = rule or Rule()
     findings = tuple(
-        replace(finding, excused=excuse and not result.declared and finding.stage in FIRST_STAGES)
+        replace(
+            finding,
+            expected=rule.fits(finding),
+            excused=excuse and not result.declared and finding.stage in FIRST_STAGES,
+        )
         if finding.kind not in UNDECIDED
         else finding
         for finding in result.findings
     )
     # An excuse must not turn "this upgrade cannot even be planned" into a pass.
-    if result.baseline and not result.rehearsed and any(f.excused and not rule.fits(f) for f in findings):
+    if result.baseline and not result.rehearsed and any(f.excused and not f.expected for f in findings):
         result = replace(result, complete=False, incomplete=(*result.incomplete, _NOT_REHEARSED))
     allowed = [provider_name(name) for name in allow_unavailable]
     return replace(
@@ -82,7 +86,7 @@ def judge(
 def _is_expected(verdict: Verdict, findings: Sequence[Finding], rule: Rule) -> bool:
     if verdict is Verdict.SKIPPED:
         return True
-    if not all(finding.excused or finding.kind in UNDECIDED or rule.fits(finding) for finding in findings):
+    if not all(finding.excused or finding.kind in UNDECIDED or finding.expected for finding in findings):
         return False
     # An undecided or excused cell stopped early, so it cannot show that an expected finding has gone.
     stopped_early = verdict in UNDECIDED or any(f.excused and f.kind is verdict for f in findings)

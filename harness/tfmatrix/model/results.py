@@ -73,6 +73,7 @@ class Finding:
     changes: tuple[AttributeChange, ...] = ()
     notes: tuple[str, ...] = ()  # what it rests on, such as the simulated API
     excused: bool = False  # outside the declared ranges
+    expected: bool = False  # it fits the cell's rule
 
 
 @dataclass(frozen=True, slots=True)

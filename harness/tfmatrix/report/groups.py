@@ -58,7 +58,9 @@ class Occurrence:
 
     @property
     def unexpected(self) -> bool:
-        return status(self.example) is Status.UNEXPECTED and not self.finding.excused
+        return status(self.example) is Status.UNEXPECTED and not (
+            self.finding.excused or self.finding.expected
+        )
 
 
 def occurrences(pairs: Iterable[tuple[CellResult, Finding]]) -> list[Occurrence]:
