@@ -57,8 +57,8 @@ def test_rules_are_added_changed_and_removed_by_priority(client):
     client.post(f"{policy}/patchRule?priority=20", {"priority": 20, "action": "deny"})
     client.post(f"{policy}/removeRule?priority=10")
 
-    assert client.get(policy)["rules"] == [client.get(f"{policy}/getRule?priority=20")]
-    assert client.get(policy)["rules"][0]["action"] == "deny"
+    assert [rule["action"] for rule in client.get(policy)["rules"]] == ["goto_next", "deny"]
+    assert client.get(f"{policy}/getRule?priority=20") == {"priority": 20, "action": "deny"}
     client.get(f"{policy}/getRule?priority=10", status=404)
 
 

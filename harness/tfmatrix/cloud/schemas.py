@@ -78,6 +78,8 @@ class Schema:
         if isinstance(value, list):
             if self.type == "object" and not value:
                 return None
+            if self.items.type == "object":  # Google flattens a list that a client nested by mistake
+                value = [item for part in value for item in (part if isinstance(part, list) else [part])]
             return [self.items.conform(item) for item in value]
         if self.type == "string" and type(value) in (int, float):
             return str(value)

@@ -48,7 +48,8 @@ def _chosen_id(call: Call, fields: Json) -> str:
                 return value.removeprefix(f"{call.name}/")
     collection = names.last(call.name)
     own_id = f"{names.singular(collection)}Id"
-    name = str(fields.get("name") or call.query.get("name") or fields.get(own_id) or "")
+    choices = (fields.get("name"), call.query.get("name"), fields.get(own_id), fields.get("id"))
+    name = str(next(filter(None, choices), ""))
     return f"/{name}".rpartition(f"/{collection}/")[2].removeprefix("/")
 
 

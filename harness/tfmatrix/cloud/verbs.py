@@ -8,7 +8,7 @@ from tfmatrix.cloud.messages import Json, Unserved
 from tfmatrix.cloud.schemas import Schema
 
 # The fake needs no setting up, so these have nothing to do.
-_SETS_UP = re.compile("initialize|(de)?provision")
+_SETS_UP = re.compile("initialize|(de)?provision|verify")
 _STATES = {
     "enable": ("ENABLED", "ACTIVE"),
     "activate": ("ACTIVE", "ENABLED"),
@@ -32,10 +32,19 @@ def change(call: Call) -> Json:
         )
     if _SETS_UP.match(call.route.action):
         return call.answer(call.subject, objects.find(call.subject) or {})
-    setting = call.route.verb.removeprefix("set")  # kept beside the object, if `:getX` reads it back
-    if setting and objects.route("POST", f"{call.subject}:get{setting}"):
+    if setting := _setting(call):
         return call.answer(call.subject, objects.save_note(call.subject, setting, call.body))
     raise Unserved(call.request, "does not know the effect of")
+
+
+def _setting(call: Call) -> str | None:
+    """What a pair of methods keeps beside the object: `:setX` and `:getX`, or PATCH and GET `:x`."""
+    name = re.sub("^[gs]et", "", call.route.verb)
+    for pair in ([("POST", f"set{name}"), ("POST", f"get{name}")], [("PATCH", name), ("GET", name)]):
+        routes = [call.objects.route(method, f"{call.subject}:{verb}") for method, verb in pair]
+        if name and all(route and route.verb for route in routes):
+            return name
+    return None
 
 
 def _state_change(action: str, schema: Schema) -> Json:
@@ -72,7 +81,6 @@ def read(call: Call) -> Json:
         return call.answer(call.subject, call.objects.get(call.subject))
     if "nextPageToken" in response or call.route.action.startswith(("list", "search")):
         return call.answer_list([])
-    setting = call.route.verb.removeprefix("get")
-    if setting and call.objects.route("POST", f"{call.subject}:set{setting}"):
+    if setting := _setting(call):
         return call.answer(call.subject, call.objects.note(call.subject, setting))
     raise Unserved(call.request, "does not know the answer to")

@@ -1,12 +1,18 @@
 """Cloud Identity, where a group is looked up by its email address."""
 
-from tfmatrix.cloud import names
+from tfmatrix.cloud import names, standard
 from tfmatrix.cloud.call import Call
 from tfmatrix.cloud.fields import lookup
 from tfmatrix.cloud.messages import Json, NotFound
 from tfmatrix.cloud.service import Service
 
 service = Service()
+
+
+@service.on("(groups|memberships).create")
+def create(call: Call) -> Json:
+    """These operations have no name. Clients would take one for the name of the object."""
+    return {"done": True, "response": standard.create(call)["response"]}
 
 
 @service.on("groups.lookup")

@@ -134,6 +134,12 @@ def complete_security_policy(_: Objects, name: str, policy: Json) -> None:
     fill(policy, {"rules": [rule]})
 
 
+@service.completes("firewallPolicies/{}")
+def complete_firewall_policy(_: Objects, name: str, policy: Json) -> None:
+    rule = {"priority": _LAST_PRIORITY, "action": "goto_next", "direction": "INGRESS"}
+    fill(policy, {"rules": [rule | {"match": {"srcIpRanges": ["0.0.0.0/0"]}}]})
+
+
 @service.on("(firewallPolicies|organizationSecurityPolicies).insert")
 def create_organization_policy(call: Call) -> Json:
     """These are named by a number of the server's choice."""
