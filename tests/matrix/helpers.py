@@ -26,6 +26,9 @@ class Catalog:
         versions = tuple(self.releases.get(name, "").split())
         return Listing(versions, "the source", self.authoritative and bool(versions))
 
+    def refresh(self, name, core="terraform"):
+        pass
+
 
 def providers_named_in_main_tf(configuration, core, provider):
     return frozenset(Path(configuration.path, "main.tf").read_text().split())

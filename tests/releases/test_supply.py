@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from tests.releases.helpers import PLATFORM, answer, fetch, provider_zip, sha256, stall, write
-from tfmatrix.model.errors import UnavailableError
+from tfmatrix.matrix.selectors import Resolver, option_selectors
+from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.releases import Listing, Release
 from tfmatrix.releases import listings, web
 
@@ -117,6 +118,50 @@ def test_a_listing_is_kept_until_it_is_old_or_damaged(site, new_run, store, monk
     site.mirror(NULL, "3.0.0", null("3.0.0"))
     monkeypatch.setattr(listings, "FRESH_SECONDS", 0)
     assert new_run(site.url).listing("null").versions[-1] == "3.0.0"
+
+
+def resolve(supply, version):
+    return Resolver(supply).versions("null", option_selectors("--null", [version]))
+
+
+@pytest.fixture
+def saved_listing(site, new_run):
+    site.registry("hashicorp/null", "1.0.0", null("1.0.0"))
+    new_run("official").listing("null")
+
+
+@pytest.mark.usefixtures("saved_listing")
+def test_a_release_that_is_newer_than_the_saved_listing_is_found(site, new_run):
+    site.registry("hashicorp/null", "2.0.0", null("2.0.0"))
+    supply = new_run("official")
+
+    assert resolve(supply, "2.0.0") == ["2.0.0"]
+    assert fetch(supply, "null", "2.0.0").sha256 == sha256(b"null 2.0.0")
+
+
+@pytest.mark.usefixtures("saved_listing")
+def test_a_release_that_does_not_exist_costs_one_more_listing_in_a_run(site, new_run):
+    supply = new_run("official")
+    site.requests.clear()
+    with pytest.raises(ConfigError, match=r"The nearest is 1\.0\.0"):
+        resolve(supply, "2.0.0")
+    assert site.requests
+
+    site.requests.clear()
+    with pytest.raises(ConfigError):
+        resolve(supply, "3.0.0")
+    assert site.requests == []
+
+
+@pytest.mark.usefixtures("saved_listing")
+@pytest.mark.parametrize("offline", [False, True])
+def test_a_saved_listing_that_cannot_be_refreshed_refuses_nothing(site, new_run, offline):
+    site.files["/.well-known/terraform.json"] = answer(500)
+    supply = new_run("official", offline=offline)
+
+    assert resolve(supply, "2.0.0") == ["2.0.0"]
+    with pytest.raises(UnavailableError):
+        fetch(supply, "null", "2.0.0")
 
 
 def test_a_second_run_loads_no_network_library(site, new_run, store):

@@ -78,7 +78,7 @@ def newest_of_each(step: Step, versions: Iterable[str]) -> list[str]:
 
 
 class Resolver:
-    """Turns selectors into versions. It asks the catalog once for each name."""
+    """Turns selectors into versions. It asks the catalog once for each name, and again before it refuses."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -115,14 +115,26 @@ class Resolver:
             raise selector.place.error(f"terraform {text} is too old. Use 0.13 or later.")
         if version and version.prerelease:
             return [text]  # listings leave prereleases out
+        if found := self._find(name, selector, core):
+            return found
+        # A listing that an earlier run saved may be older than the release.
+        for registry in {core, TERRAFORM}:
+            self._catalog.refresh(name, registry)
+            self._listings.pop((name, registry), None)
+        if found := self._find(name, selector, core):
+            return found
         listing = self.listing(name, core)
-        if picked := selector.pick(listing.versions):
-            return picked
-        # OpenTofu's registry can lag behind Terraform's, which is no mistake of the user's.
-        if not listing.authoritative or selector.pick(self.listing(name).versions):
-            return [text]
         if not listing.versions:
             raise selector.place.error(f"{name} has no releases. Check the name.")
         after = bisect(listing.versions, version, key=Version.parse) if version else len(listing.versions)
         near = " or ".join(listing.versions[max(after - 1, 0) : after + 1])
         raise selector.place.error(f"{name} has no release `{text}`. The nearest is {near}.")
+
+    def _find(self, name: str, selector: Selector, core: str) -> list[str]:
+        """Empty only if the listings say that there is no such release."""
+        listing = self.listing(name, core)
+        if picked := selector.pick(listing.versions):
+            return picked
+        # OpenTofu's registry can lag behind Terraform's, which is no mistake of the user's.
+        may_exist = not listing.authoritative or selector.pick(self.listing(name).versions)
+        return [selector.text] if may_exist else []

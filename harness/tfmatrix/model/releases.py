@@ -70,3 +70,6 @@ class Listing:
 
 class Catalog(Protocol):
     def listing(self, name: str, core: str = TERRAFORM) -> Listing: ...
+
+    def refresh(self, name: str, core: str = TERRAFORM) -> None:
+        """From now on, `listing` does not rest on what an earlier run was told."""

@@ -18,6 +18,7 @@ class Listings:
         self._directory = directory
         self._offline = offline
         self._answers: dict[Path, list[str] | str] = {}  # the versions, or why there are none
+        self._refreshed: set[Path] = set()
         self._asking = KeyedLocks()
 
     def versions(self, source: Source, product: Product) -> list[str]:
@@ -29,10 +30,18 @@ class Listings:
                     self._answers[path] = self._ask(source, product, path)
                 except UnreachableError as error:
                     self._answers[path] = str(error)
-        answer = self._answers[path]
+            answer = self._answers[path]
         if isinstance(answer, str):
             raise UnreachableError(answer)
         return answer
+
+    def refresh(self, source: Source, product: Product) -> None:
+        """Have `versions` ask the source, unless it has in this run."""
+        path = self._path(source, product)
+        with self._asking[path]:
+            if path not in self._refreshed:
+                self._refreshed.add(path)
+                self._answers.pop(path, None)
 
     def at_hand(self, source: Source, product: Product) -> list[str]:
         """What `versions` gives, as far as that is known without the network."""
@@ -52,8 +61,9 @@ class Listings:
     def _ask(self, source: Source, product: Product, path: Path) -> list[str]:
         if not source.remote:
             return source.versions(product)
-        if (versions := load_versions(path, FRESH_SECONDS)) is not None:
+        if path not in self._refreshed and (versions := load_versions(path, FRESH_SECONDS)) is not None:
             return versions
+        self._refreshed.add(path)
         if self._offline:
             raise UnreachableError("not asked, because the run is offline")
         try:

@@ -69,6 +69,11 @@ class Supply:
                 self._stale.add(name)
         return Listing(_releases(versions), first, fallback=fallback)
 
+    def refresh(self, name: str, core: str = TERRAFORM) -> None:
+        product = Product(name, core)
+        for source in self._serving(product):
+            self._listings.refresh(source, product)
+
     def stale(self) -> tuple[str, ...]:
         """The names whose newest release may be missing from their listing."""
         with self._guard:
