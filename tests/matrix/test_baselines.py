@@ -25,7 +25,7 @@ def test_what_upgrade_from_leaves_out_is_as_in_the_cell(tmp_path):
 def test_every_starting_point_at_once(tmp_path):
     keys = f"upgrade_from: {{google: 4.20, terraform: 1.3, path: {tmp_path}/old, ref: 1.10}}"
     [cell] = cells(tmp_path, one_fixture(keys), {"old/main.tf": "google"})
-    assert cell.baseline.label == "ref 1.10, folder old, terraform 1.3.9, google 4.20.1"
+    assert cell.baseline.label == "ref 1.10, the configuration in old/, terraform 1.3.9, google 4.20.1"
     assert (cell.baseline.configuration.ref, cell.configuration.ref) == ("1.10", None)
     assert str(tmp_path) not in cell.baseline.key
 

@@ -106,7 +106,7 @@ def _label(baseline: Baseline, cell: Cell) -> str:
     parts = [
         baseline.state and f"state {Path(baseline.state).name}",
         start.ref and f"ref {start.ref}",
-        start.path != target.path and f"folder {Path(start.path).name}",
+        start.path != target.path and f"the configuration in {Path(start.path).name}/",
         baseline.core != cell.core and str(baseline.core),
         *(f"{name} {version}" for name, version in moved.items()),
         # Compared as text, since Python takes 1 and true for equal.
