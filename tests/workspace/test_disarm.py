@@ -14,7 +14,10 @@ from tfmatrix.model.api import STAND_IN_URL
             'resource "a_b" "c" { d = 1 }',
         ),
         ('removed {\nfrom = a_b.c\nprovisioner "file" {}\n}', "removed { from = a_b.c }"),
-        ('import {\nto = a_b.c\nid = "x"\n}\naction "local_command" "a" {}', ""),
+        (
+            'import {\nto = a_b.c\nid = "x"\n}\naction "local_command" "a" {}\nresource "a_b" "c" {}',
+            'resource "a_b" "c" {}',
+        ),
         (
             'resource "a_b" "c" {\nlifecycle {\nprevent_destroy = true\naction_trigger {}\n}\n}',
             'resource "a_b" "c" { lifecycle { prevent_destroy = false } }',

@@ -34,7 +34,7 @@ def test_every_form_of_constraint_is_recorded_and_blanked(tmp_path):
     ]
     assert squeezed(prepared.files["main.tf"]) == (
         'terraform { required_providers { google = { source = "hashicorp/google" } '
-        'beta = { source = "registry.terraform.io/hashicorp/google-beta" } null = {} } } '
+        'beta = { source = "registry.terraform.io/hashicorp/google-beta" } null = {} } backend "gcs" { } } '
         'provider "random" { }'
     )
     assert prepared.files["main.tf"].splitlines()[14].startswith("provider")
@@ -55,7 +55,7 @@ def test_json(tmp_path):
         ("null", "3.0.0"),
     ]
     assert json.loads(prepared.files["main.tf.json"]) == {
-        "terraform": [{"required_providers": {"google": {"source": "hashicorp/google"}}}],
+        "terraform": [{"required_providers": {"google": {"source": "hashicorp/google"}}, "cloud": {}}],
         "provider": {"null": [{"alias": "a"}]},
     }
 

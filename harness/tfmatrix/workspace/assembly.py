@@ -7,17 +7,23 @@ from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.secrets import strings_in
 from tfmatrix.model.workspace import Blobs, Origin, Tree, Workspace, digest
 from tfmatrix.workspace import stand_ins, variables
+from tfmatrix.workspace.backends import empty_state_settings, local_backend
+from tfmatrix.workspace.blind_spots import copy_lookups
 from tfmatrix.workspace.blocks import list_blocks
+from tfmatrix.workspace.caller import caller_files
 from tfmatrix.workspace.credentials import find_secrets, remove_credentials
 from tfmatrix.workspace.datafiles import DataFiles
 from tfmatrix.workspace.disarm import Disarmed, disarm
 from tfmatrix.workspace.filenames import is_configuration
+from tfmatrix.workspace.imports import find_imports
 from tfmatrix.workspace.influences import find_influences
+from tfmatrix.workspace.instances import Instance
 from tfmatrix.workspace.invent import invent_values
-from tfmatrix.workspace.lift import lift_constraints, localise_state
+from tfmatrix.workspace.lift import lift_constraints
 from tfmatrix.workspace.loader import Loader
 from tfmatrix.workspace.modules import File, Module, Mount
 from tfmatrix.workspace.packages import Package, join
+from tfmatrix.workspace.questions import Questions
 from tfmatrix.workspace.reader import Reader
 
 _NOTES_SHOWN = 20
@@ -40,6 +46,9 @@ def assemble(configuration: Configuration, package: Package, loader: Loader, blo
     loader.follow(root, inputs.given)
     modules = list(loader.modules.values())
     files = [file for module in modules for file in module.files] + inputs.automatic + inputs.passed
+    # OpenTofu began to read `.tofu` files and to allow variables in a backend in the same release.
+    files += local_backend(root, evaluates_early=loader.reads_tofu)
+    instance = Instance(root, inputs.given | inputs.invented)
 
     data = DataFiles(root, loader.modules)
     data.add_strings(strings_in(inputs.given))
@@ -47,11 +56,14 @@ def assemble(configuration: Configuration, package: Package, loader: Loader, blo
     for module in modules:
         data.add_module(module)
         requirements += lift_constraints(module, reader.core.name, in_root=module is root)
-        localise_state(module, in_root=module is root)
+        empty_state_settings(module)
         remove_credentials(module)
-    lifted = data.contents | {file.path: file.editor.result() for file in files}
+    supplied = caller_files(root) if configuration.invent_vars else {}
+    blind_spots = copy_lookups(instance, data, {file.path for file in files})
+    lifted = supplied | data.contents | {file.path: file.editor.result() for file in files}
 
-    disarmed = {module: disarm(module) for module in modules}
+    imports = find_imports(instance)
+    disarmed = {module: disarm(module, imports.without_target) for module in modules}
     added = _stand_in_files(disarmed)
     overlay = added | {file.path: new for file in files if (new := file.editor.result()) != lifted[file.path]}
 
@@ -60,10 +72,13 @@ def assemble(configuration: Configuration, package: Package, loader: Loader, blo
         tree=Tree(root.path, _store(lifted, blobs), _store(overlay, blobs), passed),
         providers=tuple(sorted({name for module in modules for name in module.providers()})),
         requirements=tuple(requirements),
-        origins={file.path: file.origin for file in files} | dict.fromkeys(added, Origin("<stand-ins>")),
+        origins={file.path: file.origin for file in files}
+        | dict.fromkeys(added | supplied, Origin("<stand-ins>")),
         blocks=tuple(list_blocks(root)),
-        influences=tuple(find_influences(root, inputs.invented, disarmed)),
+        influences=tuple(find_influences(instance, inputs.invented, disarmed, Questions(data.contents))),
         omitted=tuple(path for path in (*loader.omitted, *data.omitted()) if path not in lifted),
+        blind_spots=blind_spots,
+        imported=tuple(dict.fromkeys(imports.resources)),
         secrets=find_secrets(root, inputs.given),
         directory=root.folder,
         notes=tuple(dict.fromkeys(inputs.notes + loader.notes + _disarming_notes(disarmed))),

@@ -8,24 +8,46 @@ from tfmatrix.model.releases import GOOGLE_BUILDS
 from tfmatrix.model.secrets import is_secret_name, strings_in
 from tfmatrix.workspace.hcl.evaluate import constant
 from tfmatrix.workspace.hcl.syntax import Call, Expression, Mapping, Member, Template, string
-from tfmatrix.workspace.modules import Module
+from tfmatrix.workspace.modules import File, Module
+from tfmatrix.workspace.probes import addresses_in
 
-_GOOGLE_CREDENTIALS = ("credentials", "access_token")
+_GOOGLE_CREDENTIALS = {"credentials": '{"type": "service_account"}', "access_token": "dummy"}
 _KEY_FIELDS = ("private_key", "private_key_id", "client_secret", "refresh_token")
 _PASS_THROUGH = {"base64decode", "chomp", "coalesce", "sensitive", "tostring", "trimspace", "try"}
 
 
 def remove_credentials(module: Module) -> None:
     """Before `validate`, which would otherwise blame the configuration for a key file that is not there."""
+    clashing = {
+        member
+        for definition in module.of_kind("provider")
+        for _, block in definition.parts
+        if all(_is_set(block.argument(name)) for name in _GOOGLE_CREDENTIALS)
+        for member in block.members
+    }
+    for file, member in google_credentials(module):
+        if member.value and member in clashing:  # the provider refuses the two together
+            file.editor.set_string(member.value, _GOOGLE_CREDENTIALS[member.name])
+        elif member.value and (addresses := ", ".join(addresses_in(member.value))):
+            unset = f"[null, {addresses}][0]"  # Terraform still checks the references
+            file.editor.replace(member.value, f'"${{{unset}}}"' if file.document.is_json else unset)
+        else:
+            file.editor.remove(member)
+
+
+def _is_set(value: Expression | None) -> bool:
+    return bool(string(value)) or (isinstance(value, Call) and value.name == "file")
+
+
+def google_credentials(module: Module) -> Iterator[tuple[File, Member]]:
     for definition in module.of_kind("provider"):
         if module.provider_of(definition) in GOOGLE_BUILDS:
-            for file, member in definition.named(*_GOOGLE_CREDENTIALS):
-                file.editor.remove(member)
+            yield from definition.named(*_GOOGLE_CREDENTIALS)
 
 
 def find_secrets(root: Module, values: dict[str, Any]) -> tuple[str, ...]:
     tracer = _Tracer(root, values)
-    found: set[str] = set()
+    found = set(_under_secret_names(values))
     for prefix, module in root.instances():
         for variable in module.of_kind("variable"):
             if any(
@@ -38,6 +60,17 @@ def find_secrets(root: Module, values: dict[str, Any]) -> tuple[str, ...]:
                     found.update(tracer.strings(prefix, member.value))
     found.update([field for text in found for field in _key_fields(text)])
     return tuple(sorted(filter(None, found)))
+
+
+def _under_secret_names(value: Any, is_secret: bool = False) -> Iterator[str]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _under_secret_names(item, is_secret or is_secret_name(str(name)))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _under_secret_names(item, is_secret)
+    elif is_secret and type(value) in (str, int):
+        yield str(value)
 
 
 def _is_secret(member: Member) -> bool:

@@ -60,6 +60,13 @@ class DataFiles:
         for text in strings:
             self._add_named(self._root, text, is_read=False)
 
+    def add_files(self, mount: Mount, paths: list[str]) -> None:
+        """The matches of one pattern: all of them, or none if they are past the limits."""
+        entries = (mount.package.entry(mount.package.resolve(path) or path) for path in paths)
+        if len(paths) <= limits.NAMED_FILES and sum(e.size for e in entries if e) <= limits.DATA_FILE:
+            for path in paths:
+                self._add(mount, path, is_named=True)
+
     def omitted(self) -> list[str]:
         return sorted(self._omitted - self._copied - self.contents.keys() - self._modules.keys())
 

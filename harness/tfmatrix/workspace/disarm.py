@@ -1,12 +1,13 @@
 """Edits that keep a plan or an apply from running a command, waiting or reaching out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 from tfmatrix.model.api import STAND_IN_URL
 from tfmatrix.model.releases import GOOGLE_BUILDS
 from tfmatrix.workspace import stand_ins
+from tfmatrix.workspace.credentials import google_credentials
 from tfmatrix.workspace.hcl.evaluate import constant
 from tfmatrix.workspace.hcl.syntax import Mapping, Member, string
 from tfmatrix.workspace.modules import Definition, File, Module
@@ -40,13 +41,18 @@ def needs_cluster(provider: str) -> bool:
     return provider.rpartition("/")[2] in _CLUSTER_PROVIDERS
 
 
-def disarm(module: Module) -> Disarmed:
+def disarm(module: Module, kept_imports: Container[Member]) -> Disarmed:
     done = Disarmed()
+    for file, block in (part for definition in module.of_kind("import") for part in definition.parts):
+        if block not in kept_imports:
+            done.remove(file, block, "the import block is left out of the plan")
     for definition in module.of_kind("resource", "removed"):
         _disarm_resource(definition, done)
-    for definition in module.of_kind("action", "import"):
+    for definition in module.of_kind("action"):
         for file, block in definition.parts:
-            done.remove(file, block, f"the {definition.kind} block is left out of the plan")
+            done.remove(file, block, "the action block is left out of the plan")
+    for file, member in google_credentials(module):
+        file.editor.remove(member)
     for definition in module.of_kind("provider"):
         _disarm_provider(definition, module.provider_of(definition) or "", done)
     sources = module.of_kind("data", "ephemeral")

@@ -2,19 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tfmatrix.model.releases import GOOGLE_BUILDS
 from tfmatrix.model.workspace import Cause, Influence
 from tfmatrix.workspace.disarm import Disarmed, needs_cluster
 from tfmatrix.workspace.hcl.syntax import Expression, Mapping, Member, Step, string
+from tfmatrix.workspace.instances import Instance
 from tfmatrix.workspace.modules import Definition, Module
+from tfmatrix.workspace.questions import Questions
 
 _Path = tuple[str, ...]
 _REPETITION = ("count", "for_each")
 _ORDERING = {"depends_on", "ignore_changes", "provider", "providers", "provisioner", "connection"}
 # What a computed attribute, such as `id`, `self_link` or `email`, is usually built from.
 _IDENTITY = {"name", "name_prefix", "project", "location", "region", "zone", "parent", "prefix", "input"}
+_WORKSPACE = "terraform.workspace"
 _COMPUTED_LOCALLY = {"google_iam_policy", "google_netblock_ip_ranges"}
 
 
@@ -28,15 +31,25 @@ class _Node:
 
 
 def find_influences(
-    root: Module, invented: Iterable[str], disarmed: dict[Module, Disarmed]
+    root: Instance, invented: Iterable[str], disarmed: dict[Module, Disarmed], questions: Questions
 ) -> Iterator[Influence]:
-    graph = _Graph(root)
+    graph = _Graph(root.module)
+    resources = {
+        instance.prefix + definition.address: (instance, definition)
+        for instance in root.walk()
+        for definition in instance.module.of_kind("resource")
+    }
+    if (workspace := graph.influence(Cause.DEFAULT, _WORKSPACE)).members:
+        yield workspace
     for name in invented:
         yield graph.influence(Cause.INVENTED, f"var.{name}")
     without_cluster = defaultdict(list)
-    for prefix, module in root.instances():
+    for instance in root.walk():
+        prefix, module = instance.prefix, instance.module
         for address in disarmed[module].values:
-            yield graph.influence(Cause.DISARMED, prefix + address)
+            found, source = graph.influence(Cause.DISARMED, prefix + address), module.definitions[address]
+            switches = () if instance.is_off(source) else tuple(_switches(found, resources))
+            yield replace(found, switches=switches, inputs=questions.of_block(instance, source))
         for definition in module.of_kind("resource", "data", "ephemeral", "provider"):
             provider = module.provider_of(definition)
             if provider and needs_cluster(provider):
@@ -48,11 +61,20 @@ def find_influences(
         yield graph.influence(Cause.DISARMED, f"a cluster for {provider}", blocks)
 
 
+def _switches(influence: Influence, resources: dict[str, tuple[Instance, Definition]]) -> Iterator[str]:
+    """Only `count` and `for_each` carry an influence to the whole of a resource."""
+    for address, members in influence.members.items():
+        if members == ("",) and address in resources:
+            instance, definition = resources[address]
+            if not instance.is_off(definition):
+                yield address
+
+
 class _Graph:
     def __init__(self, root: Module) -> None:
         self._values: defaultdict[str, list[_Node]] = defaultdict(list)  # by address
         self._results: dict[str, _Node] = {}  # what a block gives to whatever refers to it
-        self._wholes: dict[str, _Node] = {}  # whether and how often a block exists
+        self._wholes = {_WORKSPACE: _Node(())}  # whether and how often a block exists
         self._contents: defaultdict[_Node, list[_Node]] = defaultdict(list)  # of each module call
         self._uses: list[tuple[_Node, str, Module, Expression]] = []
         self._add_module("", root)
@@ -138,6 +160,8 @@ class _Graph:
     def _resolve(self, prefix: str, module: Module, path: tuple[Step, ...], user: _Node) -> list[_Node]:
         if path[0] in ("each", "count"):
             return [self._wholes[user.marks[0][0]]]
+        if path[:2] in (("terraform", "workspace"), ("tofu", "workspace")):
+            return [self._wholes[_WORKSPACE]]
         if path[0] == "self":
             return self._attributes(user.marks[0][0], path[1:])
         length = 3 if path[0] in ("data", "ephemeral") else 2

@@ -1,4 +1,4 @@
-"""Edits that `init` needs: no version constraints, and local state."""
+"""Recording and removing version constraints, so that `init` accepts any version."""
 
 import re
 from collections.abc import Iterator
@@ -20,16 +20,6 @@ def lift_constraints(module: Module, core: str, *, in_root: bool) -> list[Requir
         for name, file, value in declared
         if name and (text := _constraint(file, value))
     ]
-
-
-def localise_state(module: Module, *, in_root: bool) -> None:
-    if in_root:  # elsewhere Terraform ignores a backend, or refuses it
-        for file, block in module.inside("terraform", "backend", "cloud", "state_store"):
-            file.editor.remove(block)
-    # OpenTofu's key providers run programs during `init`. The empty block is still new to other cores.
-    for file, block in module.inside("terraform", "encryption"):
-        for member in block.members:
-            file.editor.remove(member)
 
 
 def _constraint(file: File, value: Expression | None) -> str | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from tfmatrix.workspace.hcl.evaluate import constant
+from tfmatrix.workspace.hcl.evaluate import as_text, constant
 from tfmatrix.workspace.hcl.native import parse_expression
 from tfmatrix.workspace.hcl.syntax import Call, Expression, Loop, Mapping, Reference, string
 from tfmatrix.workspace.modules import Module
@@ -54,7 +54,7 @@ def optional_attributes(kind: Expression | None) -> list[str]:
 
 
 def completed(kind: Expression | None, value: Any) -> Any:
-    """The value as a validation sees it, with the optional attributes filled in."""
+    """The value as the module sees it: converted, and with the optional attributes filled in."""
     match kind, value:
         case Call(name="optional", parts=(inner, *default)), _:
             return completed(inner, constant(default[0]) if value is None and default else value)
@@ -64,6 +64,12 @@ def completed(kind: Expression | None, value: Any) -> Any:
             return {key: completed(element, item) for key, item in value.items()}
         case Call(name="object"), dict():
             return {key: completed(inner, value.get(key)) for key, inner in _attributes(kind).items()}
+        case Reference(path=("string",)), int() | float():
+            return as_text(value)
+        case Reference(path=("bool",)), "true" | "false":
+            return value == "true"
+        case Reference(path=("number",)), str() if re.fullmatch(r"-?[0-9]{1,18}", value):
+            return int(value)
     return value
 
 

@@ -2,6 +2,7 @@
 
 import ipaddress
 import operator
+import posixpath
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -42,6 +43,18 @@ def _regex(pattern: str, text: Any) -> str:
     raise EvaluationError
 
 
+def as_text(value: Any) -> str:
+    if value is None or isinstance(value, dict | list):
+        raise EvaluationError
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _format(layout: str, *values: Any) -> str:
+    if re.search(r"%[^sdv]", layout):
+        raise UnknownError
+    return re.sub(r"%[dv]", "%s", layout) % tuple(map(as_text, values))
+
+
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -54,6 +67,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "!": operator.not_,
     "-": lambda *numbers: numbers[0] - numbers[1] if len(numbers) > 1 else -numbers[0],
     "[]": lambda value, *steps: _follow(value, steps),
+    "abspath": as_text,  # this and `pathexpand` name the same file as their argument
     "alltrue": all,
     "anytrue": any,
     "cidrhost": lambda block, index: str(ipaddress.ip_network(block, strict=False)[index]),
@@ -61,11 +75,15 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "coalesce": lambda *values: [value for value in values if value not in (None, "")][:1].pop(),
     "compact": lambda values: [value for value in values if value not in (None, "")],
     "contains": operator.contains,
+    "dirname": lambda path: posixpath.dirname(path) or ".",
     "endswith": str.endswith,
+    "format": _format,
+    "join": lambda separator, items: separator.join(map(as_text, items)),
     "keys": sorted,
     "length": len,
     "lookup": lambda mapping, key, default=None: mapping.get(key, default),
     "lower": str.lower,
+    "pathexpand": as_text,
     "regex": _regex,
     "regexall": lambda pattern, text: re.findall(python_pattern(pattern), text),
     "split": lambda separator, text: text.split(separator),
@@ -106,7 +124,7 @@ def _evaluate(expression: Expression, scope: Scope) -> Any:
             return value
         case Template():
             values = [_evaluate(part, scope) for part in parts]
-            return values[0] if len(values) == 1 else "".join(map(str, values))
+            return values[0] if len(values) == 1 else "".join(map(as_text, values))
         case Sequence():
             return [_evaluate(part, scope) for part in parts]
         case Mapping():
@@ -121,7 +139,14 @@ def _evaluate(expression: Expression, scope: Scope) -> Any:
             scopes = [scope | dict(zip(names, pair[-len(names) :], strict=True)) for pair in pairs]
             return [_evaluate(parts[1], s) for s in scopes if all(_evaluate(c, s) for c in parts[2:])]
         case Call(name="&&" | "||"):
-            return (all if expression.name == "&&" else any)(_evaluate(part, scope) for part in parts)
+            decisive = expression.name == "||"
+            try:
+                first = _evaluate(parts[0], scope)
+            except UnknownError:
+                if _evaluate(parts[1], scope) is decisive:
+                    return decisive
+                raise
+            return decisive if bool(first) is decisive else bool(_evaluate(parts[1], scope))
         case Call(name="?"):
             return _evaluate(parts[1] if _evaluate(parts[0], scope) else parts[2], scope)
         case Call(name="can" | "try"):

@@ -162,7 +162,13 @@ class _Reader:
             case "for_tuple_expr":
                 names = _children(_children(node, "for_intro")[0], "identifier")
                 return Loop(start, end, self.inner(node), tuple(map(self.text, names)))
-        return Call(start, end, self.inner(node), "")
+        return Call(start, end, self.inner(node), self.tokens(node))
+
+    def tokens(self, node: Node) -> str:
+        """Those outside the expressions that it holds."""
+        if node.type in ("expression", "comment"):
+            return ""
+        return " ".join(filter(None, map(self.tokens, node.children))) if node.children else self.text(node)
 
     def mapping(self, node: Node) -> Mapping:
         parts: list[Expression] = []
@@ -197,7 +203,9 @@ class _Reader:
             add_text(child.start_byte)
             inner = self.inner(child)
             is_directive = child.type == "template_directive"
-            parts += [Call(child.start_byte, child.end_byte, inner, "")] if is_directive else inner
+            parts += (
+                [Call(child.start_byte, child.end_byte, inner, self.tokens(child))] if is_directive else inner
+            )
             start = child.end_byte
         add_text(end)
         if embedded:

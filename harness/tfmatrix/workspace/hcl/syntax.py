@@ -64,7 +64,7 @@ class Reference(Expression):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Call(Expression):
-    """A function or an operator. The name is empty for a form that nothing here interprets."""
+    """A function or an operator. A form that nothing here interprets is named by its own tokens."""
 
     name: str
 
