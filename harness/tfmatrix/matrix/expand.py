@@ -8,11 +8,11 @@ from pathlib import Path
 from tfmatrix.matrix.baselines import Baselines, starting_configuration
 from tfmatrix.matrix.expectations import Rule
 from tfmatrix.matrix.fixtures import Axes, Fixture, Matrix, Variant
-from tfmatrix.matrix.hints import listed, nearest, suggest
 from tfmatrix.matrix.selectors import Resolver, option_selectors
 from tfmatrix.model.addresses import glob_matches
 from tfmatrix.model.cells import Cell, Configuration
 from tfmatrix.model.errors import ConfigError, UnavailableError
+from tfmatrix.model.hints import listed, nearest, suggest
 from tfmatrix.model.releases import GOOGLE, GOOGLE_BETA, GOOGLE_BUILDS, TERRAFORM, Catalog, Release
 from tfmatrix.model.versions import version_key
 

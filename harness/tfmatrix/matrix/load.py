@@ -9,11 +9,11 @@ from tfmatrix.matrix import folders, schema
 from tfmatrix.matrix.document import Place
 from tfmatrix.matrix.expectations import Rule
 from tfmatrix.matrix.fixtures import Axes, Fixture, Matrix, Upgrade, Variant
-from tfmatrix.matrix.hints import nearest
 from tfmatrix.matrix.selectors import Selector
 from tfmatrix.matrix.validation import keys_of, read_spec, validated
 from tfmatrix.model.api import ApiSeed
 from tfmatrix.model.cells import DEFAULT_TIMEOUT, Assertions, Configuration
+from tfmatrix.model.hints import nearest
 from tfmatrix.model.releases import CORES, GOOGLE_BUILDS, provider_name
 
 

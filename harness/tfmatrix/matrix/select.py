@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from tfmatrix.matrix.hints import suggest
 from tfmatrix.model.addresses import glob_matches
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import ConfigError
+from tfmatrix.model.hints import suggest
 from tfmatrix.model.results import Shard
 from tfmatrix.model.versions import version_key
 from tfmatrix.model.workspace import digest

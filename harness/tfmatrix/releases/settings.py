@@ -1,6 +1,5 @@
 """TFMATRIX_SOURCES and TFMATRIX_SIGNING_KEY, and the sources that they stand for."""
 
-import difflib
 import os
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from tfmatrix.model.errors import ConfigError
+from tfmatrix.model.hints import nearest
 from tfmatrix.model.releases import OPENTOFU, REGISTRIES, TERRAFORM
 from tfmatrix.releases.conda_forge import CondaForge
 from tfmatrix.releases.mirrors import FilesystemMirror, NetworkMirror
@@ -134,9 +134,9 @@ def _parse(entry: str) -> Choice:
     folder = os.path.expanduser(unquote(entry[7:]) if entry.startswith("file://") else entry)  # noqa: PTH111
     if os.path.isdir(folder):  # noqa: PTH112 (unlike pathlib's, these two never raise)
         return Choice(Kind.FILESYSTEM_MIRROR, str(Path(folder).resolve()))
-    close = difflib.get_close_matches(entry.partition("=")[0], [kind.value for kind in Kind], n=1)
+    close = nearest(entry.partition("=")[0], Kind)
     choices = ", ".join(f"{kind}URL" if kind.endswith("=") else kind for kind in Kind)
-    fix = f"Did you mean {close[0]}?" if close else f"Use any of: {choices}."
+    fix = f"Did you mean {close}?" if close else f"Use any of: {choices}."
     raise ConfigError(f"TFMATRIX_SOURCES: {redact(entry)!r} is neither a source nor a folder. {fix}")
 
 
