@@ -1,7 +1,6 @@
 """Picks the runner, and says what is missing when there is none."""
 
 import os
-import sys
 from pathlib import Path
 
 from tfmatrix.model.errors import ConfigError, UnavailableError
@@ -69,5 +68,5 @@ def _require_sign_of_engine() -> None:
     """Spares a machine without Docker the import of its SDK."""
     configuration = os.environ.get("DOCKER_CONFIG") or Path.home() / ".docker"
     places = (DEFAULT_SOCKET, Path(configuration, "contexts"))
-    if not (os.environ.get("DOCKER_HOST") or sys.platform == "win32" or any(map(os.path.exists, places))):
+    if not (os.environ.get("DOCKER_HOST") or any(map(os.path.exists, places))):
         raise UnavailableError("isolation", NO_ENGINE)

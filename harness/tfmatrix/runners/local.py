@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import termios
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -113,8 +114,6 @@ class LocalRunner(Runner):
 
 def _run_on_own_terminal(arguments: list[str], folders: dict[str, Path]) -> int:
     """With the user's own terminal, a program inside could type into the shell outside."""
-    import termios
-
     ours, theirs = os.openpty()
     sandbox = Sandbox(arguments, folders, theirs, terminal.terminal_environment())
     os.close(theirs)

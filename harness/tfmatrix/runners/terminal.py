@@ -3,15 +3,16 @@
 import contextlib
 import os
 import signal
-import sys
+import termios
 import threading
+import tty
 from collections.abc import Callable, Iterator
 
-STDIN, STDOUT, STDERR = 0, 1, 2
+STDIN, STDOUT = 0, 1
 
 
 def on_terminal() -> bool:
-    return sys.platform != "win32" and os.isatty(STDIN) and os.isatty(STDOUT)
+    return os.isatty(STDIN) and os.isatty(STDOUT)
 
 
 def terminal_environment() -> dict[str, str]:
@@ -21,8 +22,6 @@ def terminal_environment() -> dict[str, str]:
 @contextlib.contextmanager
 def raw_terminal(resize: Callable[[int, int], object]) -> Iterator[None]:
     """Pass every key on, Ctrl-C too, and call `resize(lines, columns)` now and when the window changes."""
-    import termios
-    import tty
 
     def pass_size_on(*_: object) -> None:
         with contextlib.suppress(OSError):

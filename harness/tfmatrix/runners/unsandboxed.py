@@ -41,7 +41,7 @@ class UnsandboxedRunner(Runner):
         for scratch in _scratch_parent().glob(f"{SCRATCH_PREFIX}*-*"):
             owner = scratch.name.removeprefix(SCRATCH_PREFIX).partition("-")[0]
             with contextlib.suppress(OSError):
-                is_ours = os.name != "posix" or scratch.lstat().st_uid == os.getuid()
+                is_ours = scratch.lstat().st_uid == os.getuid()
                 if is_ours and owner.isdecimal() and not psutil.pid_exists(int(owner)):
                     _remove(scratch)
 
@@ -70,8 +70,7 @@ class UnsandboxedRunner(Runner):
 
 
 def _environment(scratch: Path) -> dict[str, str]:
-    needed_on_windows = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
-    return worker_environment(str(scratch)) | python_environment() | needed_on_windows
+    return worker_environment(str(scratch)) | python_environment()
 
 
 def _scratch_parent() -> Path:

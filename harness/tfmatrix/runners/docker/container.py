@@ -158,7 +158,7 @@ def _remove(api: Any, container: str) -> None:
 
 def _user() -> tuple[int, int]:
     """The user's own ids, which can read the store under any umask; but never root's."""
-    if os.name == "posix" and os.getuid() != 0:
+    if os.getuid() != 0:
         return os.getuid(), os.getgid()
     return NOBODY, NOBODY
 
