@@ -1,6 +1,7 @@
 """Install programs from conda-forge: `python -m automation.conda_tools FOLDER NAME...`."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -15,3 +16,4 @@ async def provide(prefix: Path, names: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(provide(Path(sys.argv[1]).resolve(), sys.argv[2:]))
+    os._exit(0)  # rattler's threads can crash an interpreter that shuts down normally
