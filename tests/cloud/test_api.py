@@ -127,3 +127,10 @@ def test_a_wait_in_vain_is_failed_and_then_reported_as_stalled(monkeypatch):
     client.cloud.take_requests()
     assert client.cloud.stalled is None
     client.get(f"{PUBSUB}/topics/orders")
+
+
+@pytest.mark.parametrize(
+    "key", ["", "compute", "no.such/thing", "compute_links/a", "compute/projects/7/zones"]
+)
+def test_a_seed_key_that_names_nothing_does_no_harm(key):
+    Client(ApiSeed(objects={key: {}})).get(f"{COMPUTE}/global/networks/shared", status=404)

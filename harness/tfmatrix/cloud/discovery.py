@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -121,12 +121,11 @@ def find_route(service: str, version: str, method: str, path: str) -> Route | No
     if follows_conventions(service, version or ("" if files else "v1"), path):
         return conventional_route(service, method, path)
     versions = sorted(files, key=lambda other: (other != version, other[:2] != version[:2], _rank(other)))
-    for other in versions:
+    # Compute Engine's documents are too large to search them all, and each holds nearly everything.
+    for other in versions[:1] if service == "compute" else versions:
         document = load(files[other])
         if route := document.find(method, path) or document.find_open_ended(method, path):
             return route
-        if other == version and service == "compute":  # its other versions are too large to search
-            break
     return None
 
 
@@ -134,7 +133,7 @@ def _rank(version: str) -> tuple[bool, bool, str]:
     return not re.fullmatch(r"v\d+", version), "beta" not in version, version
 
 
-@cache
+@lru_cache(maxsize=64)  # a worker lives long, and there are hundreds
 def load(file: Path) -> Document:
     return Document(json.loads(file.read_bytes()))
 
