@@ -65,6 +65,7 @@ FILES = {
           count = length(jsondecode(data.external.tool.result["items"]).list)
         }
     """,
+    "workspace/main.tf": 'output "size" {\n  value = { prod = 3 }[terraform.workspace]\n}\n',
     "no-input/main.tf": 'variable "needed" {}\noutput "x" {\n  value = var.needed\n}\n',
     "slow/main.tf": """
         output "x" {
@@ -80,7 +81,7 @@ FILES = {
         "fixtures": [
             *({"path": name, **CORES} for name in ("syntax", "nested/examples/basic", "no-type", "bad-enum")),
             *("no-attribute", "no-function", "missing-argument", "own-words", "undeclared", "deprecated"),
-            *("disarmed", "no-input", "many"),
+            *("disarmed", "no-input", "workspace", "many"),
             {"path": "template", "vars": {"name": "jobs"}},
             {"path": "slow", "timeout": 2},
             {"path": "no-type", "name": "later", "skip": "waits on a quota"},
@@ -160,7 +161,12 @@ def test_a_warning_is_listed_once_and_changes_nothing(outcome):
 
 @pytest.mark.parametrize(
     ("fixture", "cause"),
-    [("disarmed", "data.external.tool"), ("no-input", "var.needed"), ("slow", "more than 2 s")],
+    [
+        ("disarmed", "data.external.tool"),
+        ("no-input", "var.needed"),
+        ("workspace", "terraform.workspace"),
+        ("slow", "more than 2 s"),
+    ],
 )
 def test_what_tfmatrix_could_not_tell_is_inconclusive(outcome, fixture, cause):
     cell = outcome.cell(fixture)

@@ -55,6 +55,12 @@ FILES = {
         }
     """,
     "relative-path/files/note.txt": "a,b\n",
+    # Only a core that installs its providers itself writes a lock file.
+    "marker/main.tf": """
+        resource "null_resource" "plain" {
+          count = fileexists(".terraform.lock.hcl") ? 1 : 0
+        }
+    """,
     "typo/main.tf": 'resource "google_pubsub_topik" "main" {\n  name = "jobs"\n}\n',
     "panic/main.tf": """
         resource "google_storage_bucket" "main" {
@@ -73,6 +79,7 @@ FILES = {
             {"path": "only-in-state", "upgrade_from": {"path": "only-in-state/before"}},
             "relative-path",
             "typo",
+            "marker",
             {"path": "panic", "providers": {"google": ["7.0.0"]}, "upgrade_from": {"google": "6.49.2"}},
         ],
     },
@@ -100,6 +107,10 @@ def test_both_ways_agree(runs, fixture, verdict):
     relayed, plain = (run.cell(fixture) for run in runs)
     assert (relayed["verdict"], relayed["complete"]) == (verdict, True)
     assert relayed == plain
+
+
+def test_only_the_first_run_used_the_relay(runs):
+    assert [run.cell("marker")["resources"] for run in runs] == [[], ["null_resource.plain[0]"]]
 
 
 def test_each_provider_configuration_keeps_its_own_project(runs):

@@ -67,21 +67,18 @@ class Blame:
                 return f"{path} is not in tfmatrix's copy of the configuration."
             if self.default_inputs and variables and finding.stage not in _BEFORE_VALUES:
                 return f"The module's caller supplies this file: set {variables[0]}."
-        if finding.stage in _BEFORE_VALUES or not diagnosis.depends_on_values(diagnostic, finding.kind):
+        if not diagnosis.depends_on_values(diagnostic, finding.kind):
             return None
-        if (
-            finding.kind is Verdict.INVALID
-            and diagnosis.is_failed_read(diagnostic)
-            and _reaches_out(block, step)
-        ):
-            return "The data source was read without a real API behind it."
-        if block is None:
-            return None
-        if self._rests_on_placement(finding, diagnostic, block):
-            return DUMMY_PLACEMENT
-        influences = self.source.influences_on(
-            block, _suspects(block, member, diagnostic, finding), set(Cause)
-        )
+        causes = {Cause.DEFAULT}  # known from the start
+        if finding.stage not in _BEFORE_VALUES:
+            causes = set(Cause)
+            is_failed_read = finding.kind is Verdict.INVALID and diagnosis.is_failed_read(diagnostic)
+            if is_failed_read and _reaches_out(block, step):
+                return "The data source was read without a real API behind it."
+            if block and self._rests_on_placement(finding, diagnostic, block):
+                return DUMMY_PLACEMENT
+        suspects = _suspects(block, member, diagnostic, finding) if block else []
+        influences = self.source.influences_on(block, suspects, causes)
         return because_of(influences, finding) if influences else None
 
     def _rests_on_placement(self, finding: Finding, diagnostic: Diagnostic, block: Block) -> bool:

@@ -88,7 +88,9 @@ _ABOUT_THE_EXPRESSION = _any_of(
 )
 _LACKS_MEMBER = _any_of(r"^(Missing required argument|Insufficient \S+ blocks)")
 _ASKS_FOR_ATTRIBUTES = _any_of(r"must be (defined|set|specified|provided)", r"is required")
-_WHATEVER_THE_VALUES = _any_of(r"^(Output refers to sensitive values|Reference to undeclared|Cycle)")
+_WHATEVER_THE_VALUES = _any_of(
+    r"^(Output refers to sensitive values|Reference to undeclared|Cycle)", r"is required, but no definition"
+)
 _MISSING_INPUT = _any_of(r"^No value for required variable")
 _MISSING_FILE = re.compile(
     r'no file exists at "?(.+?)"?;'

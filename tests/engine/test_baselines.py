@@ -1,0 +1,43 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from tfmatrix.engine.baselines import Baselines
+from tfmatrix.model.releases import Binary
+from tfmatrix.model.results import Stage
+from tfmatrix.model.tasks import Action, Change, Goal, Observation, Reply, Snapshot, Step, Task
+from tfmatrix.model.workspace import Tree
+
+TASK = Task(Goal.BASELINE, Tree(".", {}), Binary("terraform", "1.9.8", "a source", "0" * 64), {}, 9)
+CLEAN = Snapshot("state", "api")
+NOISY = replace(CLEAN, control=(Change("a.b", Action.UPDATE),))
+
+
+class CountingWorkers:
+    def __init__(self, snapshot):
+        self.reply, self.runs = Reply(Observation((Step(Stage.CONTROL, True),), snapshot)), []
+
+    def run(self, task, blobs):
+        self.runs.append(task)
+        return self.reply
+
+
+@pytest.mark.parametrize(
+    ("task", "snapshot", "use_cache", "runs"),
+    [
+        (TASK, CLEAN, True, 1),
+        (TASK, CLEAN, False, 2),
+        (TASK, NOISY, True, 2),
+        (replace(TASK, start=Snapshot("a user's state")), CLEAN, True, 2),
+    ],
+)
+def test_cells_share_a_baseline_and_runs_share_a_clean_one(
+    tmp_path, monkeypatch, task, snapshot, use_cache, runs
+):
+    monkeypatch.setenv("TFMATRIX_CACHE_DIR", str(tmp_path))
+    workers = CountingWorkers(snapshot)
+    two_runs = [Baselines(workers, use_cache=use_cache) for _ in range(2)]
+    with ThreadPoolExecutor(8) as threads:
+        replies = list(threads.map(lambda baselines: baselines.reply(task, {}), two_runs * 4))
+    assert (replies, len(workers.runs)) == ([workers.reply] * 8, runs)
