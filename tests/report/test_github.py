@@ -5,6 +5,7 @@ import pytest
 from tests.report.helpers import cell, finding, overview, results
 from tfmatrix.report.compare import compare
 from tfmatrix.report.github import annotations, job_summary
+from tfmatrix.report.junit import render_junit
 from tfmatrix.report.markdown import render_markdown
 from tfmatrix.report.overview import Overview
 
@@ -35,6 +36,16 @@ def test_only_what_fails_the_run_is_an_error():
         ("::error", "b"),
         ("::warning", "net"),
     ]
+
+
+def test_a_finding_that_its_rule_expects_is_not_given_as_the_cause():
+    findings = (finding("replace", "accepted", expected=True), finding("replace", "surprise", line=20))
+    new = results(cell(verdict="replace", findings=findings))
+    seen = Overview(replace(new, comparison=compare(results(cell()), new)))
+
+    [topic] = seen.news
+    for text in (str(annotations(seen)), str(topic.items), render_junit(seen)):
+        assert "surprise" in text and "accepted" not in text
 
 
 def test_no_more_annotations_than_github_shows():

@@ -2,7 +2,7 @@
 
 from tfmatrix.model.results import CellResult, Finding, Verdict
 from tfmatrix.report.groups import place
-from tfmatrix.report.outcome import Status, blamed, incomplete_reasons, status
+from tfmatrix.report.outcome import Status, incomplete_reasons, status, unexpected_findings
 from tfmatrix.report.text import one_line, shorten
 
 MAX_CHANGES = 20
@@ -45,7 +45,6 @@ def mismatch(cell: CellResult) -> str:
 
 def reasons(cell: CellResult) -> tuple[str, ...]:
     """Why a cell is unexpected or incomplete."""
-    unexpected = (
-        (mismatch(cell), *map(located_summary, blamed(cell))) if status(cell) is Status.UNEXPECTED else ()
-    )
-    return (*unexpected, *incomplete_reasons(cell))
+    if status(cell) is not Status.UNEXPECTED:
+        return incomplete_reasons(cell)
+    return (mismatch(cell), *map(located_summary, unexpected_findings(cell)), *incomplete_reasons(cell))

@@ -7,7 +7,7 @@ from tfmatrix.model.results import ChangeKind
 from tfmatrix.report.excerpts import mismatch
 from tfmatrix.report.groups import Fixture, Occurrence, occurrences
 from tfmatrix.report.markdown import render_markdown, sections
-from tfmatrix.report.outcome import Status, blamed, status
+from tfmatrix.report.outcome import Status, status, unexpected_findings
 from tfmatrix.report.overview import Overview
 from tfmatrix.report.sentences import claim
 from tfmatrix.report.text import log_line, plain, repro_command, shorten
@@ -54,11 +54,11 @@ def annotations(overview: Overview) -> list[str]:
 
 def _unexpected(level: str, fixture: Fixture, ids: set[str]) -> Iterator[str]:
     cells = [cell for cell in fixture.cells if cell.id in ids]
-    for found in occurrences((cell, finding) for cell in cells for finding in blamed(cell)):
+    for found in occurrences((cell, finding) for cell in cells for finding in unexpected_findings(cell)):
         properties = {**_location(found), "title": f"{fixture.name}: {plain(claim(found.finding))}"}
         lines = [found.finding.summary, f"In {fixture.where(found.cells)}", repro_command(found.example.id)]
         yield _command(level, properties, lines)
-    if bare := [cell for cell in cells if not blamed(cell)]:
+    if bare := [cell for cell in cells if not unexpected_findings(cell)]:
         yield _command(
             level, {"title": f"{fixture.name}: {mismatch(bare[0])}"}, [f"In {fixture.where(bare)}"]
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tfmatrix.model.results import CellResult, Change, ChangeKind, Comparison, Standing, Verdict
 from tfmatrix.report.compare import signature
 from tfmatrix.report.groups import Fixture, grouped, occurrences, place
-from tfmatrix.report.outcome import blamed, incomplete_reasons, is_open_regression
+from tfmatrix.report.outcome import incomplete_reasons, is_open_regression, unexpected_findings
 from tfmatrix.report.sentences import claim, upgrade_start
 from tfmatrix.report.spans import by_name, title
 from tfmatrix.report.text import Code, Phrase, count, listed
@@ -74,14 +74,15 @@ Pairs = Sequence[tuple[CellResult, Standing | None]]
 def _regressions(fixture: Fixture, pairs: Pairs) -> Iterator[Item]:
     fresh = []
     for cell, before in pairs:
-        new = [f for f in blamed(cell) if not before or signature(f) not in before.findings]
-        fresh += [(cell, finding) for finding in new or blamed(cell)]
+        unexpected = unexpected_findings(cell)
+        new = [f for f in unexpected if not before or signature(f) not in before.findings]
+        fresh += [(cell, finding) for finding in new or unexpected]
     for found in occurrences(fresh):
         location = (" at ", Code(place(found.finding))) if found.finding.file else ()
         scope = " ".join(filter(None, [fixture.where(found.cells), upgrade_start(found.cells)]))
         yield Item(fixture.name, (*claim(found.finding), *location, f" in {scope}"), found.example.id)
     for verdict, bare in grouped(
-        (cell for cell, _ in pairs if not blamed(cell)), lambda c: c.verdict
+        (cell for cell, _ in pairs if not unexpected_findings(cell)), lambda c: c.verdict
     ).items():
         yield Item(fixture.name, (f"{verdict} in {fixture.where(bare)}",), bare[-1].id)
 

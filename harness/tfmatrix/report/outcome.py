@@ -46,6 +46,10 @@ def blamed(cell: CellResult) -> list[Finding]:
     return [f for f in cell.findings if not f.excused and f.kind is not Verdict.INCONCLUSIVE]
 
 
+def unexpected_findings(cell: CellResult) -> list[Finding]:
+    return [finding for finding in blamed(cell) if not finding.expected]
+
+
 def incomplete_reasons(cell: CellResult) -> tuple[str, ...]:
     if not is_incomplete(cell):
         return ()
