@@ -3,6 +3,7 @@
 import codecs
 import os
 import secrets
+import shutil
 from pathlib import Path
 
 from tfmatrix.model.errors import ConfigError
@@ -33,12 +34,14 @@ def read_text(path: Path, limit: int) -> str:
     return decode_text(content, str(path))
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, *, keep_mode: bool = False) -> None:
     """A reader sees the old file or the new one, never half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}-{secrets.token_hex(4)}.partial")
     try:
         partial.write_bytes(content)
+        if keep_mode:
+            shutil.copymode(path, partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import stat
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,11 +30,8 @@ def refresh_readme(path: Path, overview: Overview) -> bool:
     updated = (text[: begin + len(BEGIN)] + table + text[end:]).encode(encoding)
     if updated == content:
         return False
-    target = path.resolve()
     try:
-        mode = stat.S_IMODE(target.stat().st_mode)
-        write_atomically(target, updated)
-        target.chmod(mode)
+        write_atomically(path.resolve(), updated, keep_mode=True)
     except OSError as error:
         raise ConfigError(
             f"{path}: cannot be written: {error.strerror}. Check its folder's permissions."
