@@ -138,3 +138,11 @@ def test_a_tag_binding_is_listed_under_its_parent_until_deleted(client):
     assert client.get(f"{bindings}?parent=//a/c") == {"tagBindings": []}
     client.call("DELETE", f"cloudresourcemanager/v3/{name}")
     assert client.get(f"{bindings}?parent=//a/b") == {"tagBindings": []}
+
+
+def test_a_bucket_shows_uniform_access_under_its_old_name_too(client):
+    bucket = {"name": "assets", "iamConfiguration": {"uniformBucketLevelAccess": {"enabled": True}}}
+
+    assert client.post("storage/storage/v1/b", bucket)["iamConfiguration"]["bucketPolicyOnly"] == {
+        "enabled": True
+    }

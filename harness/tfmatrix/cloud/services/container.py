@@ -137,6 +137,7 @@ def get_cluster(call: Call) -> Json:
     if pools := call.objects.all_in(f"{call.name}/nodePools"):
         pools.sort(key=lambda pool: container_pools.position(call.objects, call.name, pool["name"]))
         cluster |= {"nodePools": pools, "nodeConfig": pools[0]["config"]}
+        cluster["instanceGroupUrls"] = [url for pool in pools for url in pool["instanceGroupUrls"]]
     return call.answer(call.name, cluster)
 
 

@@ -2,7 +2,7 @@
 
 from tfmatrix.cloud import names, standard
 from tfmatrix.cloud.call import Call
-from tfmatrix.cloud.fields import fill
+from tfmatrix.cloud.fields import fill, lookup
 from tfmatrix.cloud.messages import Json
 from tfmatrix.cloud.objects import Objects
 from tfmatrix.cloud.service import Service
@@ -24,6 +24,8 @@ def create_bucket(call: Call) -> Json:
 def complete_bucket(objects: Objects, name: str, bucket: Json) -> None:
     defaults = {"location": "US", "storageClass": "STANDARD", "projectNumber": objects.project_number(name)}
     fill(bucket, defaults)
+    if (uniform := lookup(bucket, "iamConfiguration.uniformBucketLevelAccess")) is not None:
+        bucket["iamConfiguration"]["bucketPolicyOnly"] = uniform  # its old name; old clients panic without it
     bucket |= {"id": names.last(name), "location": bucket["location"].upper()}
 
 
