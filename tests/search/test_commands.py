@@ -72,6 +72,26 @@ def test_check_finds_a_floor_that_does_not_work_and_writes_nothing_into_the_modu
     assert contents(module) == before
 
 
+def test_check_supplies_what_a_caller_would_but_holds_an_example_to_a_root_s_rules(tmp_path):
+    child = """
+        terraform {
+          required_providers {
+            google = { source = "hashicorp/google", configuration_aliases = [google.host] }
+          }
+        }
+        resource "google_pubsub_topic" "main" {
+          provider = google.host
+          name     = "main"
+        }
+        output "secret" { value = sensitive("x") }
+    """
+    module = write_files(tmp_path / "top", {"modules/a/main.tf": child, "examples/a/main.tf": child})
+    outcome = run(module, "check", "--google", GOOGLE)
+    assert outcome.cell("modules")["verdict"] == "ok"
+    [finding] = outcome.cell("examples")["findings"]
+    assert finding["summary"].startswith("Output refers to sensitive values")
+
+
 @pytest.mark.parametrize(
     "options", [[], ["--google", "5,4.47.0", "--terraform", "1.9", "--only", "examples/*"]]
 )

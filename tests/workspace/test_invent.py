@@ -68,3 +68,27 @@ def test_nothing_is_invented_unasked_or_over_a_value(tmp_path):
     for settings in ({}, {"invent_vars": True, "vars": {"a": None}}):
         workspace = prepare(tmp_path, files, **settings).workspace
         assert (workspace.influences, workspace.notes) == ((), ())
+
+
+@pytest.mark.parametrize(
+    ("other", "given", "values"),
+    [
+        ("", {}, [{"names": ["example-names"]}]),
+        ('resource "a_b" "off" { count = var.on ? 1 : 0 }', {}, [{"names": ["example-names"]}]),
+        ('resource "a_b" "on" { count = length(var.names) == 0 ? 1 : 0 }', {}, []),
+        ('resource "a_b" "always" {}', {}, []),
+        ("", {"names": []}, [{"names": []}]),
+    ],
+)
+def test_an_empty_default_is_filled_only_if_nothing_would_be_planned(tmp_path, other, given, values):
+    text = f"""
+        variable "names" {{
+          type    = list(string)
+          default = []
+        }}
+        variable "on" {{ default = false }}
+        locals {{ names = toset(var.names) }}
+        resource "a_b" "c" {{ for_each = local.names }}
+        {other}
+    """
+    assert prepare(tmp_path, {"main.tf": text}, invent_vars=True, vars=given).passed_values == values

@@ -47,6 +47,8 @@ _STRINGS = {
     r"(source|boot|disk)_image": "debian-cloud/debian-12",
     r"image": "us-docker.pkg.dev/cloudrun/container/hello",
     r"(dataset|table)(_id|_name)?|^id": "example",
+    r"(import|export|backup|gcs)_ur[il]": "gs://example-bucket/example",
+    r"stack_type": "IPV4",
     r"url|uri|endpoint": "https://example.com/",
     r"schedule|cron": "0 3 * * *",
     r"duration|ttl|period": "86400s",

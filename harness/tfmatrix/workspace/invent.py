@@ -14,6 +14,7 @@ from tfmatrix.workspace.hcl.native import parse_expression
 from tfmatrix.workspace.hcl.syntax import Call, Literal, Reference, string
 from tfmatrix.workspace.modules import Definition, Module
 from tfmatrix.workspace.shapes import Leaf, build, completed, optional_attributes, type_from_use
+from tfmatrix.workspace.switches import collection_to_fill
 
 T = TypeVar("T")
 _ALWAYS_SET = ("project_id", "region")  # often null by default, and still needed
@@ -37,6 +38,9 @@ def invent_values(root: Module, given: dict[str, Any]) -> dict[str, Any]:
         if name not in given and inventor.needs_value(known):
             invented[name] = inventor.invent(known)
             known[name] = completed(inventor.type, invented[name])
+    unset = {name for name, inventor in inventors.items() if inventor.type and name not in given}
+    if empty := collection_to_fill(root, known, unset):
+        invented[empty] = inventors[empty].invent(known)
     return invented
 
 
