@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from threading import Event
 
 import pytest
 
@@ -37,7 +38,7 @@ def test_cells_share_a_baseline_and_runs_share_a_clean_one(
 ):
     monkeypatch.setenv("TFMATRIX_CACHE_DIR", str(tmp_path))
     workers = CountingWorkers(snapshot)
-    two_runs = [Baselines(workers, use_cache=use_cache) for _ in range(2)]
+    two_runs = [Baselines(workers, Event(), use_cache=use_cache) for _ in range(2)]
     with ThreadPoolExecutor(8) as threads:
         replies = list(threads.map(lambda baselines: baselines.reply(task, {}), two_runs * 4))
     assert (replies, len(workers.runs)) == ([workers.reply] * 8, runs)

@@ -1,6 +1,7 @@
 """`python conda_python.py SPEC PREFIX` installs a Python from conda-forge."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -14,3 +15,4 @@ async def install(spec, prefix):
 
 if __name__ == "__main__":
     asyncio.run(install(sys.argv[1], Path(sys.argv[2])))
+    os._exit(0)  # rattler's threads can crash an interpreter that shuts down normally

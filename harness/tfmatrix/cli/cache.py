@@ -21,7 +21,7 @@ from tfmatrix.releases.store import default_store
 from tfmatrix.report.text import log_line
 
 _DOWNLOADS_AT_ONCE = 4
-_REMADE_ON_DEMAND = ("conda-forge", "modules", "reports", "repro")
+_REMADE_ON_DEMAND = ("conda-forge", "modules", "reports")  # not repro directories, which users edit
 
 
 def show() -> ExitCode:

@@ -5,13 +5,13 @@ import re
 import shlex
 from contextlib import ExitStack
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from tfmatrix.cli.options import Options, RunnerName
 from tfmatrix.cli.session import Session, last_run_file
 from tfmatrix.engine.repro import SCRIPT, read_repro, write_repro
 from tfmatrix.model.errors import ConfigError, ExitCode, UnavailableError
+from tfmatrix.model.hints import nearest
 from tfmatrix.model.jobs import Job
 from tfmatrix.model.paths import REPRO_TASK, cache_dir
 from tfmatrix.model.releases import Release
@@ -47,8 +47,8 @@ def _leave_directory(options: Options, cell_id: str, path: Path) -> Path:
     results = load_results(path)
     by_id = {result.id: result for result in results.cells}
     if cell_id not in by_id:
-        close = get_close_matches(cell_id, by_id, n=1)
-        fix = f"Did you mean {close[0]}?" if close else "Name the run's results with --results."
+        close = nearest(cell_id, by_id)
+        fix = f"Did you mean {close}?" if close else "Name the run's results with --results."
         raise ConfigError(f"{path}: has no cell {cell_id}. {fix}")
     if results.invocation is None:
         raise ConfigError(f"{path}: does not say what was run. Use the results of a single run.")

@@ -1,29 +1,24 @@
 """One apply for each baseline on this machine, however many cells and runs start from it."""
 
 import threading
-from collections import defaultdict
-
-from filelock import FileLock
 
 from tfmatrix.engine.cache import Cache, key_of
 from tfmatrix.engine.workers import Workers
 from tfmatrix.model.tasks import Reply, Task
 from tfmatrix.model.workspace import Blobs
+from tfmatrix.releases.locks import KeyedLocks, lock
 
 
 class Baselines:
-    def __init__(self, workers: Workers, *, use_cache: bool) -> None:
-        self._workers, self._use_cache = workers, use_cache
+    def __init__(self, workers: Workers, cancelled: threading.Event, *, use_cache: bool) -> None:
+        self._workers, self._cancelled, self._use_cache = workers, cancelled, use_cache
         self._cache = Cache(Reply)
         self._replies: dict[str, Reply] = {}
-        self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
-        self._guard = threading.Lock()
+        self._locks = KeyedLocks()
 
     def reply(self, task: Task, blobs: Blobs) -> Reply:
         key = key_of(task)
-        with self._guard:
-            lock = self._locks[key]
-        with lock:
+        with self._locks[key]:
             if key not in self._replies:
                 # What comes from a user's state never touches the disk.
                 self._replies[key] = (
@@ -32,7 +27,7 @@ class Baselines:
             return self._replies[key]
 
     def _shared(self, key: str, task: Task, blobs: Blobs) -> Reply:
-        with FileLock(self._cache.lock_path(key)):
+        with lock(self._cache.lock_path(key), cancelled=self._cancelled):
             if self._use_cache and (stored := self._cache.get(key)):
                 return stored
             reply = self._workers.run(task, blobs)

@@ -41,9 +41,9 @@ class Host:
         room = store.limit // _STORE_PER_JOB if store.limit else jobs * 2
         self.concurrency = max(1, min(jobs * 2, room))
         self._workers = Workers(self.runner, store.directory, jobs)
-        self._baselines = Baselines(self._workers, use_cache=options.use_cache)
-        self._results = Cache(CellResult)
         self._closed = threading.Event()
+        self._baselines = Baselines(self._workers, self._closed, use_cache=options.use_cache)
+        self._results = Cache(CellResult)
         prune_results()
 
     def close(self) -> None:

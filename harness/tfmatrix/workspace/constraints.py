@@ -3,7 +3,6 @@
 import codecs
 import json
 import re
-import shutil
 from pathlib import Path
 
 from tfmatrix.model.errors import ConfigError
@@ -27,7 +26,7 @@ def rewrite_constraint(path: Path, line: int, old: str, new: str) -> None:
             raise ConfigError(f'{path}:{line}: "{old}" {problem}. Change it to "{new}" by hand.')
         [(start, end)] = spans
         lines[line - 1] = text[:start] + json.dumps(new) + text[end:]
-        _replace(target, "\n".join(lines).encode(encoding, "surrogateescape"))
+        write_atomically(target, "\n".join(lines).encode(encoding, "surrogateescape"), keep_mode=True)
     except (OSError, UnicodeError) as error:
         raise ConfigError(f'{path}: cannot be changed: {error}. Write "{new}" by hand.') from None
 
@@ -37,14 +36,3 @@ def _value(match: re.Match[str]) -> object:
         return json.loads(match["string"]) if match["string"] else match["number"]
     except ValueError:
         return None
-
-
-def _replace(target: Path, content: bytes) -> None:
-    """Atomically, and with the permissions that the file had."""
-    staged = target.with_name(f".{target.name}.tfmatrix")
-    try:
-        write_atomically(staged, content)
-        shutil.copymode(target, staged)
-        staged.replace(target)
-    finally:
-        staged.unlink(missing_ok=True)

@@ -12,10 +12,13 @@ _NATIVE_COMMA = re.compile(rb"(?:[ \t]|/\*(?:(?!\*/).)*\*/)*,", re.DOTALL)
 _STRING_OR_LAST_COMMA = re.compile(rb"(" + STRING + rb")|,(?=\s*[}\]])")
 _CLOSING_BRACE = re.compile(rb"[ \t]*}")
 
+_TEMPLATE_SIGN = re.compile(r"[$%](?=[$%]*\{)")
+
 
 def quote(text: str) -> str:
     """A native string literal."""
-    return json.dumps(text, ensure_ascii=False).replace("${", "$${").replace("%{", "%%{")
+    # Doubling the sign would be ambiguous after another sign, as in `$$${`.
+    return _TEMPLATE_SIGN.sub(lambda sign: f"\\u{ord(sign[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
 class Editor:
