@@ -89,3 +89,9 @@ def test_a_one_line_block_stays_valid_when_its_value_loses_lines():
     editor = Editor(document)
     editor.set_string(document.body.members[0].argument("url"), "y")
     assert editor.result() == b'data "http" "a" { url = ("y"\n) }\nlocals {}\n'
+
+
+def test_signs_before_a_brace_stay_text():
+    text = "$$${a} %%%{b} ${c}"
+    document = parse("main.tf", f"a = {quote(text)}\n".encode())
+    assert constant(document.body.members[0].value) == text

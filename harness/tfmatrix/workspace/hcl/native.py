@@ -195,8 +195,9 @@ class _Reader:
 
         def add_text(until: int) -> None:
             if text := self.source[start:until].decode():
+                text = text.replace("$${", "${").replace("%%{", "%{")
                 text = text if node.type == "heredoc_template" else _ESCAPE.sub(_unescape, text)
-                parts.append(Literal(start, until, (), text.replace("$${", "${").replace("%%{", "%{")))
+                parts.append(Literal(start, until, (), text))
 
         embedded = _children(node, "template_interpolation", "template_directive")
         for child in embedded:
