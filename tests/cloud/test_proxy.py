@@ -9,8 +9,8 @@ import grpc
 import httpx
 import pytest
 
-from tfmatrix.cloud.api import TOKEN, FakeCloud
-from tfmatrix.model.api import STAND_IN_URL, Answer
+from tfmatrix.cloud.api import FakeCloud
+from tfmatrix.model.api import DUMMY_TOKEN, STAND_IN_URL, Answer
 
 TOPIC = "https://pubsub.googleapis.com/v1/projects/p/topics/orders"
 
@@ -35,7 +35,7 @@ def connect(cloud):
 
 def test_google_hosts_are_served_over_https_and_http(http):
     chunks = iter([b'{"labels": ', b'{"a": "1"}}'])
-    http.put(TOPIC, content=chunks, headers={"Authorization": f"Bearer {TOKEN}"}).raise_for_status()
+    http.put(TOPIC, content=chunks, headers={"Authorization": f"Bearer {DUMMY_TOKEN}"}).raise_for_status()
 
     assert http.get(TOPIC.replace("https", "http")).json()["labels"] == {"a": "1"}
 

@@ -96,6 +96,15 @@ FILES = {
           value = ["a"][length(var.name) == 5 ? 1 : 0]
         }
     """,
+    "part-of/main.tf": """
+        variable "name" {}
+        resource "google_compute_router_nat" "main" {
+          name                               = var.name
+          router                             = "made-elsewhere"
+          nat_ip_allocate_option             = "AUTO_ONLY"
+          source_subnetwork_ip_ranges_to_nat = "ALL_SUBNETWORKS_ALL_IP_RANGES"
+        }
+    """,
     "bucket/main.tf": 'resource "google_storage_bucket" "main" {\n  name = "b-main"\n  location = "EU"\n}\n',
     "topic/main.tf": TOPIC % ("main", "jobs"),
     "dropped-provider/main.tf": TOPIC % ("main", "jobs"),
@@ -149,6 +158,7 @@ FIXTURES = [
     {"path": "lookup", **RENAME},
     *({"path": name, "upgrade_from": {"path": f"{name}/before"}} for name in ("on-disk", "looked-up")),
     {"path": "pinned", **RENAME},
+    {"path": "part-of", **RENAME},
     *(
         {"path": "troubled", "name": name, "api": {"fields": fields}, **RENAME}
         for name, fields in {
@@ -280,6 +290,14 @@ def test_an_object_that_a_data_source_needs_is_invented(outcome):
     cell = outcome.cell("lookup")
     assert (findings(cell), cell["complete"]) == ([("replace", "google_compute_route.main", "name")], True)
     assert "networks/shared" in json.dumps(cell["notes"])
+
+
+def test_an_object_that_a_resource_is_part_of_is_invented(outcome):
+    cell = outcome.cell("part-of")
+    assert (findings(cell), cell["complete"]) == (
+        [("replace", "google_compute_router_nat.main", "name")],
+        True,
+    )
 
 
 def test_an_upgrade_starts_from_a_git_ref(outcome):

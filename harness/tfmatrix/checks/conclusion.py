@@ -76,7 +76,10 @@ class _Reading:
             not_rehearsed=tuple(sorted(self._not_rehearsed)),
             incomplete=tuple(gaps),
             unanswered=tuple(sorted({str(request) for step in self._steps for request in step.unanswered})),
-            notes=(*self._job.header.notes, *(f"Invented {name} for a data source." for name in invented)),
+            notes=(
+                *self._job.header.notes,
+                *(f"Invented {name}, which the configuration expects to exist." for name in invented),
+            ),
         )
 
     @property

@@ -1,11 +1,12 @@
-"""What a command asked of the fake API, and making up the objects that its data sources expect."""
+"""What a command asked of the fake API, and making up the objects that it expects to exist."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from tfmatrix.cloud.api import FakeCloud
 from tfmatrix.model.api import Answer, ApiRequest
-from tfmatrix.model.tasks import Step
+from tfmatrix.model.results import Stage
+from tfmatrix.model.tasks import Diagnostic, Step
 from tfmatrix.terraform.output import is_in_data_source
 
 _INVENTION_ROUNDS = 8  # one for each link in a chain of data sources
@@ -31,7 +32,7 @@ class Traffic:
             if step.stopped or not rounds_left:
                 break
             missed = {r.url: r for r in requests if r.answer is Answer.NOT_FOUND and r.url not in invented}
-            wanted = (r for r in missed.values() if not refreshes or self._is_for_data_source(r, step))
+            wanted = (r for r in missed.values() if not refreshes or self._was_expected(r, step))
             made = {request.url: request for request in wanted if self._cloud.invent(request)}
             if not made:
                 break
@@ -46,8 +47,13 @@ class Traffic:
             returned=tuple(sorted({path.rpartition(".")[2] for r in requests for path in r.returned})),
         )
 
-    def _is_for_data_source(self, request: ApiRequest, step: Step) -> bool:
+    def _was_expected(self, request: ApiRequest, step: Step) -> bool:
         """A resource that is gone gets the same 404, and must not be brought back."""
-        errors = [found.text for found in step.diagnostics if found.is_error and is_in_data_source(found)]
+        errors = [found.text for found in step.diagnostics if found.is_error and _expects_object(found, step)]
         name = (request.target or request.url).rpartition("/")[2]
         return request.url in self._invented_before or any(name in text for text in errors)
+
+
+def _expects_object(error: Diagnostic, step: Step) -> bool:
+    """A data source, or a new resource that is part of another object, such as a NAT on a router."""
+    return is_in_data_source(error) or (step.stage is Stage.APPLY and "not found" in error.text.lower())

@@ -16,9 +16,8 @@ from tfmatrix.cloud.objects import Objects
 from tfmatrix.cloud.polling import Patience, PollWatch
 from tfmatrix.cloud.proxy import Proxy
 from tfmatrix.cloud.store import Store
-from tfmatrix.model.api import PROJECT, STAND_IN_URL, Answer, ApiRequest, ApiSeed
+from tfmatrix.model.api import DUMMY_TOKEN, PROJECT, STAND_IN_URL, Answer, ApiRequest, ApiSeed
 
-TOKEN = "tfmatrix-dummy-token"
 _STAND_IN_HOST = urlsplit(STAND_IN_URL).hostname
 _USER = {"email": f"tfmatrix@{PROJECT}.iam.gserviceaccount.com", "email_verified": True}
 
@@ -101,7 +100,7 @@ class FakeCloud:
                 return self._refuse(request, 403, f"tfmatrix lets nothing reach {request.host}")
             if request.method == "CONNECT":
                 return Reply(200, b"")
-            if request.headers.get("authorization", f"Bearer {TOKEN}") != f"Bearer {TOKEN}":
+            if request.headers.get("authorization", f"Bearer {DUMMY_TOKEN}") != f"Bearer {DUMMY_TOKEN}":
                 return self._refuse(request, 401, "tfmatrix's fake Google API takes only its own dummy token")
             if request.path.endswith("/userinfo"):
                 return Reply.of(_USER)
