@@ -1,1 +1,1 @@
-"""Test Terraform configurations across core and provider versions. The command line is the public interface."""
+"""Test Terraform configurations across core and provider versions. Only the command line is public."""

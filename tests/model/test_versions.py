@@ -54,4 +54,4 @@ def test_any_text_is_a_constraint_or_a_value_error(text):
 
 def test_a_prerelease_comes_before_its_release_and_an_unresolved_selector_last():
     ordered = ["1.9.0", "1.10.0-rc1", "v1.10.0", "latest"]
-    assert sorted(ordered[::-1], key=version_key) == ordered
+    assert sorted(["latest", "v1.10.0", "1.10.0-rc1", "1.9.0"], key=version_key) == ordered
