@@ -125,7 +125,7 @@ class _Reading:
     def _read_upgrade(self, start: SourceMap) -> None:
         for step in self._baseline.steps:
             self._add_doubts(ErrorReader(Blame(start)).findings(step), "The baseline failed here.")
-        self._gaps += start.workspace.unsafe
+        self._gaps += [*start.workspace.unsafe, *start.workspace.blind_spots]
         snapshot, upgrade = self._baseline.snapshot, self._observed.step(Stage.UPGRADE)
         if snapshot is None or upgrade is None:
             plan = self._observed.step(Stage.PLAN)

@@ -149,9 +149,8 @@ class Stages:
     def _control(self) -> Step:
         """A resource that cannot be read back leaves the state, so that the others are still rehearsed."""
         first = self._plan_on_state(Stage.CONTROL)
-        unreadable = {found.address or "" for found in first.diagnostics if found.is_error} & {
-            *first.resources
-        }
+        failed = {found.address for found in first.diagnostics if found.is_error}
+        unreadable = [address for address in first.resources if address in failed]
         if not unreadable:
             return first
         self._layout.state.write_bytes(state.without(self._read_state(), unreadable))
