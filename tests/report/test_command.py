@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.report.helpers import cell, results
+from tfmatrix.cli.outputs import last_results
 from tfmatrix.cli.report import report
 from tfmatrix.model.errors import ConfigError, FatalError
 from tfmatrix.model.results import Invocation, Results, Shard
@@ -13,6 +14,11 @@ from tfmatrix.report.readme import BEGIN, END
 from tfmatrix.report.storage import load_results
 
 CELLS = (cell("6.9.0"), cell("6.10.0", "replace", start="6.9.0"), cell(fixture="other"))
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("TFMATRIX_CACHE_DIR", str(tmp_path / "cache"))
 
 
 def written(run, folder, baseline=None):
@@ -54,10 +60,20 @@ def test_shards_give_the_bytes_of_a_single_run(tmp_path):
     assert command([shards[0], shards[2]], tmp_path / "merged") == 3
 
 
-def test_without_out_it_writes_under_the_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("TFMATRIX_CACHE_DIR", str(tmp_path / "cache"))
+def test_without_out_it_writes_under_the_cache(tmp_path):
     assert command([written(results(cell()), tmp_path / "run")]) == 0
     assert len(list((tmp_path / "cache").rglob("compatibility.md"))) == 1
+
+
+def test_repro_takes_its_cells_from_the_report_that_was_just_shown(tmp_path):
+    command([written(results(*CELLS), tmp_path / "run")], tmp_path / "out")
+    assert last_results() == tmp_path / "out" / "results.json"
+
+
+def test_a_file_as_out_is_a_mistake_on_the_command_line(tmp_path):
+    run = written(results(cell()), tmp_path / "run")
+    with pytest.raises(ConfigError, match="--out"):
+        command([run], run / "results.json")
 
 
 def test_a_corrupt_baseline_leaves_the_last_report(tmp_path):

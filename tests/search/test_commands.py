@@ -130,6 +130,11 @@ def test_upgrade_from_a_git_ref(tmp_path):
     assert (outcome.code, finding["kind"], finding["name"]) == (1, "replace", "name")
 
 
+def test_an_upgrade_to_its_own_start_says_that_nothing_is_rehearsed(module):
+    outcome = run(module, "upgrade", "--from-google", GOOGLE, "--google", GOOGLE, "--list")
+    assert "first plan only" in outcome.stderr
+
+
 def test_upgrade_bisects_to_the_release_that_replaces(tmp_path):
     module = write_files(tmp_path / "secret", {"main.tf": SECRET})
     outcome = run(module, "upgrade", "--from-google", "6.48.0", "--google", "6.49.0", "--bisect")
@@ -147,6 +152,8 @@ def test_upgrade_bisects_to_the_release_that_replaces(tmp_path):
         (["upgrade", "--state", "gone"], "gone is not a file"),
         (["upgrade", "--state", "main.tf"], "--from-google"),
         (["upgrade", "--from-google", "old"], "--from-google: `old` is not a version"),
+        (["upgrade", "--from-google", "5,6"], "starts on one release"),
+        (["run", "examples"], "Name a matrix file"),
         (["range", "examples"], "holds no .tf"),
         (["check", "--only", "example/simple"], "Did you mean `examples/simple`?"),
     ],
@@ -154,3 +161,8 @@ def test_upgrade_bisects_to_the_release_that_replaces(tmp_path):
 def test_mistakes_exit_2_with_the_fix(module, arguments, words):
     outcome = run(module, *arguments)
     assert outcome.code == 2 and words in outcome.stderr
+
+
+def test_repro_of_a_directory_that_it_left_asks_for_shell(tmp_path):
+    outcome = tfmatrix(write_files(tmp_path, {"cell/task.json": "{}"}), "repro", "cell")
+    assert outcome.code == 2 and "Add --shell" in outcome.stderr

@@ -15,7 +15,7 @@ def bisect(start, target, replacing, undecided=()):
         identity = version, "m", "default", Release("terraform", "1.9.8"), Release("google", version)
         minor = RELEASES.index(version)
         if minor in undecided:
-            return CellResult(*identity, Verdict.INCONCLUSIVE, not_rehearsed=("db.a",))
+            return CellResult(*identity, Verdict.INCONCLUSIVE, complete=False, not_rehearsed=("db.a",))
         found = [Finding(Verdict.REPLACE, Stage.UPGRADE, "x", "db.a", None, None, "")] * (minor in replacing)
         return CellResult(
             *identity, Verdict.REPLACE if found else Verdict.OK, findings=(*found,), rehearsed=("db.a",)
@@ -41,7 +41,8 @@ def bisect(start, target, replacing, undecided=()):
         (("6.0.0", "6.63.0", range(21, 64), [31]), "6.21.0 is the first"),
         (("6.0.0", "6.63.0", range(21, 64), [20]), "6.20.0 stayed undecided"),
         (("6.5.0", "6.63.0", range(64)), "6.5.0, where the search starts"),
-        (("6.0.0", "6.63.0", []), "Nothing to bisect"),
+        (("6.0.0", "6.63.0", []), "Nothing to bisect: no target replaces"),
+        (("6.0.0", "6.63.0", range(21, 64), [63]), "google 6.63.0 stayed undecided"),
     ],
 )
 def test_the_first_release_that_replaces(arguments, words):

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tfmatrix.cli.options import Options, versions
-from tfmatrix.cli.session import Session, out_under_cache
+from tfmatrix.cli.outputs import out_under_cache
+from tfmatrix.cli.session import Session
 from tfmatrix.matrix import select
 from tfmatrix.matrix.load import matrix_from
 from tfmatrix.matrix.selectors import Resolver

@@ -10,7 +10,7 @@ from tfmatrix.cli.session import Session
 from tfmatrix.model.errors import ExitCode
 from tfmatrix.model.paths import cache_dir
 from tfmatrix.model.releases import CORES, GOOGLE, GOOGLE_BETA, GOOGLE_BUILDS, TERRAFORM, Listing
-from tfmatrix.report.text import log_line
+from tfmatrix.report.text import count, log_line
 from tfmatrix.runners.choose import diagnose
 
 
@@ -33,8 +33,9 @@ def doctor(options: Options) -> ExitCode:
 
 def _describe(name: str, listing: Listing) -> str:
     if listing.versions:
+        releases = count(len(listing.versions), "release")
         stale = "; a preferred source could not be reached" if listing.fallback else ""
-        return f"{len(listing.versions)} releases up to {listing.versions[-1]}, from {listing.source}{stale}"
+        return f"{releases} up to {listing.versions[-1]}, from {listing.source}{stale}"
     chosen = "TFMATRIX_SOURCES" in os.environ
     fix = "add `official` or a mirror to TFMATRIX_SOURCES" if chosen else "name a mirror in TFMATRIX_SOURCES"
     return f"no source has it; {fix}" + (", or use --ga-for-beta" if name == GOOGLE_BETA else "")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tfmatrix.cli.options import Options, versions
-from tfmatrix.cli.session import Session, out_under_cache
+from tfmatrix.cli.outputs import out_under_cache
+from tfmatrix.cli.session import Session
 from tfmatrix.matrix.expand import Overrides, with_var_files
 from tfmatrix.matrix.expectations import Rule, judge
 from tfmatrix.matrix.selectors import Resolver

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from tfmatrix.cli.outputs import remember, require_folder
 from tfmatrix.model.errors import ConfigError, ExitCode
 from tfmatrix.model.paths import cache_dir
 from tfmatrix.report.github import SUMMARY_LIMIT, annotations, job_summary
@@ -22,9 +23,12 @@ def report(
     readme: Path | None,
     github: bool,
 ) -> ExitCode:
+    if out:
+        require_folder(out)
     out = out or cache_dir() / "reports" / "report"
     results = merge([rebased(load_results(path), results_file(path).parent, out) for path in paths])
     published = publish(results, out, baseline=load_results(baseline) if baseline else None, strict=strict)
+    remember(out)
     print(published.text)
     if readme:
         changed = refresh_readme(readme, published.overview)

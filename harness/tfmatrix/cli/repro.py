@@ -1,6 +1,5 @@
 """`tfmatrix repro`."""
 
-import os
 import re
 import shlex
 from contextlib import ExitStack
@@ -8,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfmatrix.cli.options import Options, RunnerName
-from tfmatrix.cli.session import Session, last_run_file
+from tfmatrix.cli.outputs import last_results
+from tfmatrix.cli.session import Session
 from tfmatrix.engine.repro import SCRIPT, read_repro, write_repro
 from tfmatrix.model.errors import ConfigError, ExitCode, UnavailableError
 from tfmatrix.model.hints import nearest
@@ -26,21 +26,15 @@ def repro(options: Options, cell: str, results: Path | None, *, shell: bool) -> 
         raise ConfigError("--shell needs a sandbox. Use --runner docker or local.")
     # A directory from an earlier `repro` is opened as it is, with the user's edits.
     directory = Path(cell)
-    if not (shell and (directory / REPRO_TASK).is_file()):
-        directory = _leave_directory(options, cell, results or _last_results())
+    is_left = (directory / REPRO_TASK).is_file()
+    if is_left and not shell:
+        raise ConfigError(f"{directory}: holds a cell already. Add --shell, or run its {SCRIPT}.")
+    if not is_left:
+        directory = _leave_directory(options, cell, results or last_results())
         print(log_line(f"The cell is in {directory}"))
         print(log_line(f"  run its commands: {shlex.quote(str(directory / SCRIPT))}"))
         print(log_line(f"  open a shell:     tfmatrix repro {shlex.quote(str(directory))} --shell"))
     return _open_shell(options, directory) if shell else ExitCode.OK
-
-
-def _last_results() -> Path:
-    try:
-        return Path(os.fsdecode(last_run_file().read_bytes()))
-    except FileNotFoundError:
-        raise ConfigError(
-            "Nothing has run on this machine yet. Name a results file with --results."
-        ) from None
 
 
 def _leave_directory(options: Options, cell_id: str, path: Path) -> Path:

@@ -9,6 +9,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from tfmatrix.cli.options import Options, versions
+from tfmatrix.cli.outputs import remember, require_folder
 from tfmatrix.cli.progress import progress_display
 from tfmatrix.engine.engine import Engine
 from tfmatrix.engine.options import EngineOptions
@@ -17,12 +18,9 @@ from tfmatrix.matrix.expand import Expansion, Overrides, expand
 from tfmatrix.matrix.expectations import judge
 from tfmatrix.matrix.fixtures import Matrix
 from tfmatrix.model.cells import Cell
-from tfmatrix.model.errors import ConfigError, ExitCode
-from tfmatrix.model.files import write_atomically
-from tfmatrix.model.paths import cache_dir
+from tfmatrix.model.errors import ExitCode
 from tfmatrix.model.releases import GOOGLE_BETA
 from tfmatrix.model.results import CellResult, Invocation, Results, Shard
-from tfmatrix.model.workspace import digest
 from tfmatrix.releases.store import default_store
 from tfmatrix.releases.supply import Supply
 from tfmatrix.report.publish import publish
@@ -32,16 +30,6 @@ from tfmatrix.workspace.builder import Builder
 
 if TYPE_CHECKING:
     from tfmatrix.releases.modules import FetchedModule
-
-
-def last_run_file() -> Path:
-    """Holds the path of the newest results, for `tfmatrix repro`."""
-    return cache_dir() / "last-run"
-
-
-def out_under_cache(command: str, subject: Path) -> Path:
-    subject = subject.resolve()
-    return cache_dir() / "reports" / f"{subject.name}-{digest(os.fsencode(subject))[:8]}" / command
 
 
 class Session:
@@ -126,7 +114,7 @@ class Session:
         )
         results = replace(results, stale=self.catalog.stale(), invocation=invocation)
         published = publish(results, out, baseline=self._baseline, strict=self.options.strict)
-        write_atomically(last_run_file(), os.fsencode(out.resolve() / "results.json"))
+        remember(out)
         if any(GOOGLE_BETA in cell.missing and not cell.allowed_unavailable for cell in results.cells):
             self.events.notice(
                 "google-beta could not be had. --ga-for-beta lets the GA build stand in for it."
@@ -140,9 +128,3 @@ class Session:
         from tfmatrix.releases.modules import fetch_module
 
         return fetch_module(source, version, core=core, offline=self.options.offline)
-
-
-def require_folder(out: Path) -> None:
-    existing = next(path for path in (out.absolute(), *out.absolute().parents) if path.exists())
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise ConfigError(f"--out: {existing} is not a folder that can be written to. Choose another.")

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from tfmatrix.cli.options import Options
-from tfmatrix.cli.session import Session, out_under_cache
+from tfmatrix.cli.outputs import out_under_cache
+from tfmatrix.cli.session import Session
 from tfmatrix.matrix.document import Place
 from tfmatrix.matrix.expand import Overrides, expand
 from tfmatrix.matrix.expectations import judge
@@ -43,6 +44,9 @@ def upgrade(
         if (from_google or bisect) and not any(cell.provider for cell in expansion.cells):
             option = "--from-google" if from_google else "--bisect"
             raise ConfigError(f"{directory}: uses no google provider, so {option} has nothing to move.")
+        for cell in expansion.cells:
+            if not cell.baseline:
+                session.events.notice(f"{cell.id} is where the upgrade starts, so it gets a first plan only.")
         if not bisect or options.list_only:
             return session.run_matrix(matrix, expansion, out, invocation)
         results = session.run(expansion.cells)
@@ -60,6 +64,8 @@ def _start(from_google: str | None, from_ref: str | None, state: Path | None) ->
         )
     if state and not state.is_file():
         raise ConfigError(f"--state: {state} is not a file. Save one with `terraform state pull > FILE`.")
+    if from_google and "," in from_google:
+        raise ConfigError("--from-google: an upgrade starts on one release. Give the targets with --google.")
     selectors = option_selectors("--from-google", [from_google] if from_google else [])
     return Upgrade(
         Place(str(state)) if state else Place("upgrade"),

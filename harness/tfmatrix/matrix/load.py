@@ -35,6 +35,10 @@ class _Layers:
 
 
 def load_matrix(path: Path) -> Matrix:
+    if path.is_dir():
+        raise Place(str(path)).error(
+            "is a folder. Name a matrix file, or test a module with `tfmatrix check`."
+        )
     return _matrix(*read_spec(path, schema.MatrixSpec))
 
 

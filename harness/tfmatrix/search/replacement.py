@@ -22,6 +22,8 @@ def bisect_replacement(
     origin = Version.parse(start)
     replacing = sorted((version for version in targets if replaced(targets[version])), key=Version.parse)
     if not replacing:
+        if undecided := ", ".join(version for version, result in targets.items() if not result.complete):
+            return f"Nothing to bisect: no replacement was seen, but {name} {undecided} stayed undecided."
         return "Nothing to bisect: no target replaces a resource."
     target = next((version for version in replacing if Version.parse(version) >= origin), replacing[-1])
     low, high = sorted([origin, Version.parse(target)])

@@ -123,6 +123,6 @@ class Builder:
     def _package(self, top: Path, ref: str | None) -> Package:
         if ref is not None and not git.find_top(top):
             raise ConfigError(
-                f"{top}: not in a git repository, so it has no ref {ref!r}. Use a path instead."
+                f"{top}: not in a git repository, so it has no ref {ref!r}. Name a folder in a clone."
             )
         return self._packages.get((top, ref), lambda: Folder(top) if ref is None else git.Commit(top, ref))
