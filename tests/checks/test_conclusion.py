@@ -191,3 +191,8 @@ def test_known_secrets_are_scrubbed_from_messages_and_source():
     )
     assert result.findings[0].summary == "Bad value: got (sensitive)"
     assert "s3cr3t" not in repr(result)
+
+
+def test_a_secret_that_is_an_ordinary_word_leaves_our_own_sentences_readable():
+    result = decide(upgraded(), control=[change(Action.DELETE)], workspace={"secrets": ("DELETE",)})
+    assert "plans to delete" in result.incomplete[0]

@@ -27,8 +27,8 @@ ALLOWED = cell("google-beta 5.0.0", "unavailable", allowed_unavailable=True)
         (results(), 3, 3),
         (results(ALLOWED), 3, 3),
         (results(cell(verdict="skipped")), 3, 3),
-        (results(shard=Shard(2, 3, "m")), 0, 0),
-        (results(ALLOWED, shard=Shard(2, 3, "m")), 0, 3),
+        (results(shard=Shard(2, 3, "m")), 3, 3),
+        (results(ALLOWED, shard=Shard(2, 3, "m")), 3, 3),
         (results(shard=Shard(1, 1, "m")), 3, 3),
     ],
 )

@@ -1,7 +1,7 @@
 """From a cell's observations to its result. `ok` needs every stage that the cell asked for to have passed."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tfmatrix.checks import diagnosis
@@ -23,11 +23,10 @@ _ENDS_THE_CELL = _PRECEDENCE[_PRECEDENCE.index(Verdict.CRASH) : _PRECEDENCE.inde
 
 
 def conclude(job: Job, observed: Observation, baseline: Observation | None, blobs: Blobs) -> CellResult:
-    reading = _Reading(job, observed, baseline or Observation(()), blobs)
     secrets = [secret for side in job.sides for secret in side.workspace.secrets]
     if job.state:
         secrets += state_values(json.loads(blobs[job.state]))
-    return _scrubbed(reading.result(), Scrubber(secrets))
+    return _Reading(job, observed, baseline or Observation(()), blobs).result(Scrubber(secrets))
 
 
 def is_repeatable(result: CellResult) -> bool:
@@ -46,7 +45,7 @@ class _Reading:
         self._rehearsed: set[str] = set()
         self._not_rehearsed: set[str] = set()
 
-    def result(self) -> CellResult:
+    def result(self, scrub: Scrubber) -> CellResult:
         self._read_first_stages()
         failed_early = self._has_error()
         if self._job.baseline and (not failed_early or self._observed.step(Stage.UPGRADE)):
@@ -54,6 +53,7 @@ class _Reading:
             self._read_upgrade(SourceMap(start.workspace, self._blobs, start.folder))
         if self._job.destroy:
             self._read_destroy()
+        self._findings = [_scrubbed(finding, scrub) for finding in self._findings]
         ran = {step.stage for step in self._steps}
         doubts = [_reason(finding) for finding in self._findings if finding.kind is Verdict.INCONCLUSIVE]
         gaps = list(dict.fromkeys([*doubts, *self._gaps]))
@@ -63,19 +63,21 @@ class _Reading:
             ]
         kinds = {finding.kind for finding in self._findings} | {Verdict.INCONCLUSIVE if gaps else Verdict.OK}
         plan = self._observed.step(Stage.PLAN)
-        invented = sorted({name for step in self._steps for name in step.invented})
+        invented = sorted({scrub(name) for step in self._steps for name in step.invented})
         return replace(
             self._job.header,
             verdict=min(kinds, key=_PRECEDENCE.index),
             complete=not gaps,
             findings=tuple(sorted(self._findings, key=lambda finding: _PRECEDENCE.index(finding.kind))),
-            warnings=self._warnings(),
+            warnings=tuple(
+                replace(w, summary=scrub(w.summary), detail=scrub(w.detail)) for w in self._warnings()
+            ),
             stages=tuple(stage for stage in Stage if stage in ran),
             resources=plan.resources if plan and plan.succeeded else (),
             rehearsed=tuple(sorted(self._rehearsed - self._not_rehearsed)),
             not_rehearsed=tuple(sorted(self._not_rehearsed)),
             incomplete=tuple(gaps),
-            unanswered=tuple(sorted({str(request) for step in self._steps for request in step.unanswered})),
+            unanswered=tuple(sorted({scrub(str(r)) for step in self._steps for r in step.unanswered})),
             notes=(
                 *self._job.header.notes,
                 *(f"Invented {name}, which the configuration expects to exist." for name in invented),
@@ -203,22 +205,13 @@ def _reason(finding: Finding) -> str:
     return " ".join([f"{subject}{finding.summary.removesuffix('.')}.", *finding.notes[:1]])
 
 
-def _scrubbed(result: CellResult, scrub: Callable[[str], str]) -> CellResult:
-    def clean(finding: Finding) -> Finding:
-        return replace(
-            finding,
-            summary=scrub(finding.summary),
-            detail=scrub(finding.detail),
-            source=tuple(replace(line, text=scrub(line.text)) for line in finding.source),
-            changes=tuple(replace(c, before=scrub(c.before), after=scrub(c.after)) for c in finding.changes),
-            notes=tuple(n if n in (SIMULATED, UNREFRESHED) else scrub(n) for n in finding.notes),
-        )
-
+def _scrubbed(finding: Finding, scrub: Scrubber) -> Finding:
+    """A state holds ordinary words too, so sentences that are wholly tfmatrix's own are left alone."""
     return replace(
-        result,
-        findings=tuple(map(clean, result.findings)),
-        warnings=tuple(replace(w, summary=scrub(w.summary), detail=scrub(w.detail)) for w in result.warnings),
-        incomplete=tuple(map(scrub, result.incomplete)),
-        unanswered=tuple(map(scrub, result.unanswered)),
-        notes=tuple(map(scrub, result.notes)),
+        finding,
+        summary=finding.summary if finding.changes else scrub(finding.summary),
+        detail=scrub(finding.detail),
+        source=tuple(replace(line, text=scrub(line.text)) for line in finding.source),
+        changes=tuple(replace(c, before=scrub(c.before), after=scrub(c.after)) for c in finding.changes),
+        notes=tuple(note if note in (SIMULATED, UNREFRESHED) else scrub(note) for note in finding.notes),
     )

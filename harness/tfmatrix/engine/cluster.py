@@ -36,7 +36,11 @@ def run_on_cluster(
     dask: Any = distributed  # it has no type annotations
     try:
         client = dask.Client(options.scheduler, timeout=_CONNECT_SECONDS)
-    except (OSError, ValueError) as error:
+    except ValueError:
+        raise ConfigError(
+            f"--scheduler: {options.scheduler} is not an address like tcp://HOST:8786."
+        ) from None
+    except OSError as error:
         raise FatalError(f"--scheduler: no Dask scheduler answers at {options.scheduler}: {error}") from None
     run = uuid.uuid4().hex
     files: dict[tuple[str, ...], Any] = {}

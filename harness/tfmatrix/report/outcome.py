@@ -65,9 +65,7 @@ def is_open_regression(change: Change) -> bool:
 
 
 def nothing_ran(results: Results) -> bool:
-    """One shard of several may rightly have nothing to run. The merged run is judged instead."""
-    is_part = results.shard is not None and results.shard.count > 1
-    return not is_part and not any(map(has_run, results.cells))
+    return not any(map(has_run, results.cells))
 
 
 def exit_code(results: Results, *, strict: bool) -> ExitCode:
