@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import logging
 import os
 import queue
 import socket
@@ -76,6 +77,7 @@ def main(peer: str, jobs: int) -> None:
     cells = [PeerCell(**fields) for fields in json.load(sys.stdin)]
     store = default_store()
     binaries = {(record.binary.name, record.binary.version): record.binary for record in store.records()}
+    logging.getLogger("tftest").disabled = True  # it logs every failed plan
     os.environ.clear()  # tftest passes the whole environment on
     with socket.socket() as any_socket:  # SIOCSIFFLAGS: bring loopback up
         fcntl.ioctl(any_socket, 0x8914, struct.pack("16sH14x", b"lo", 0x41))

@@ -21,7 +21,7 @@ from benchmarks.peers import PEERS, PeerCell
 from tfmatrix.engine.capacity import cores
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-CORES = ["1.9.8", "1.15.5"]
+CORES = ["1.3.9", "1.5.7", "1.9.8", "1.15.5"]
 RELEASES = ["4.17.0", "4.46.0", "4.47.0", "4.84.0", "5.42.0", "6.4.0", "6.5.0", "7.33.0"]
 FIRST_PLANS = {"gke-backup-agent": {}, "gke-filestore-autopilot": {"autopilot": True}, "control-network": {}}
 UPGRADES = {
@@ -60,15 +60,18 @@ def write_matrix(folder: Path, cells: list[PeerCell]) -> Path:
     return folder / "matrix.yaml"
 
 
-def time_tfmatrix(matrix: Path, cells: list[PeerCell], jobs: int) -> tuple[float, list[str]]:
+def time_tfmatrix(matrix: Path, cells: list[PeerCell], jobs: int) -> tuple[list[float], list[str]]:
+    """Twice: the first run reads each release's schema, and the second finds it beside the binary."""
     tfmatrix = [sys.executable, "-m", "tfmatrix"]
     subprocess.run([*tfmatrix, "cache", "fill", matrix], check=True, capture_output=True)
     for schema in Path(os.environ["TFMATRIX_CACHE_DIR"]).glob("store/*/schema"):
-        schema.unlink()  # so that reading each release's schema is timed too
-    began = time.monotonic()
-    options = ["--no-cache", "--runner", "local", "--jobs", str(jobs)]
-    subprocess.run([*tfmatrix, "run", matrix, *options], check=False, capture_output=True)
-    seconds = time.monotonic() - began
+        schema.unlink()
+    seconds = []
+    for _ in range(2):
+        began = time.monotonic()
+        options = ["--no-cache", "--runner", "local", "--jobs", str(jobs)]
+        subprocess.run([*tfmatrix, "run", matrix, *options], check=False, capture_output=True)
+        seconds.append(time.monotonic() - began)
     results = json.loads((matrix.parent / "reports" / "results.json").read_text())["cells"]
     verdicts = {(r["fixture"], r["core"]["version"], r["provider"]["version"]): r["verdict"] for r in results}
     return seconds, [verdicts[cell.fixture, cell.terraform, cell.google] for cell in cells]
@@ -110,10 +113,10 @@ def main() -> int:
                             f"{cell.fixture} {cell.terraform} {cell.google}: {ours}, but {name} says {other}"
                         )
             times = [taken for taken, _ in peers.values()]
-            rows.append([kind, len(cells), *times, seconds, min(times) / seconds])
-    headers = ["", "cells", *(f"{name} (s)" for name in PEERS), "tfmatrix (s)", "ratio to the faster peer"]
+            rows.append([kind, len(cells), *times, *seconds, *(min(times) / taken for taken in seconds)])
+    headers = ["", "cells", *PEERS, "tfmatrix, new releases", "tfmatrix", "ratio, new releases", "ratio"]
     print(tabulate(rows, headers, floatfmt=".1f", tablefmt="github"))
-    print(f"{jobs} cells at once on {cores()} cores; {disagreements} verdicts differ.")
+    print(f"Seconds, with {jobs} cells at once on {cores()} cores; {disagreements} verdicts differ.")
     return 1 if disagreements else 0
 
 

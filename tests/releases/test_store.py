@@ -173,11 +173,17 @@ def test_a_corrupt_file_is_fetched_again(supply, site, archives, new_run, store,
     assert site.hits(archives[1]) == 2
 
 
-def test_a_binary_is_hashed_once_in_a_process(supply, store, monkeypatch):
+def test_a_binary_is_hashed_again_only_after_it_was_touched(supply, store, monkeypatch):
     binary = fetch(supply, "null", "1.0.0")
     hashed = []
     monkeypatch.setattr(store_module, "file_sha256", lambda path: hashed.append(path) or binary.sha256)
     fresh = Store(store.directory)
+    assert (fresh.is_intact(binary.sha256), hashed) == (True, [])
+
+    path = store.directory / binary.sha256 / "binary"
+    before = path.stat()
+    while path.stat().st_ctime_ns == before.st_ctime_ns:
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))  # as a tool that hides its edit would
 
     assert [fresh.is_intact(binary.sha256) for _ in range(3)] == [True] * 3
     assert len(hashed) == 1

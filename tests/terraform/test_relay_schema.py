@@ -3,7 +3,7 @@ from google.protobuf.internal.encoder import _VarintBytes
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tfmatrix.terraform.relay.schema import Schema, fields
+from tfmatrix.terraform.relay.schema import Schema, cut, fields
 
 NAMES = st.text("abc_", min_size=1, max_size=4)
 TYPES = st.dictionaries(NAMES, st.binary(min_size=3, max_size=300), max_size=6)
@@ -21,13 +21,13 @@ def reply(resources, data_sources, other):
 
 @given(TYPES, TYPES, st.binary(max_size=200), st.sets(NAMES))
 def test_cutting_empties_the_other_types_and_touches_nothing_else(resources, data_sources, other, keep):
-    cut, emptied = Schema(5, reply(resources, data_sources, other)).cut(keep)
+    schema = Schema.from_bytes(Schema.parse(5, reply(resources, data_sources, other)).to_bytes())
     kept = [
         {k: v if k in keep else field(2, b"") for k, v in types.items()}
         for types in (resources, data_sources)
     ]
-    assert cut == reply(*kept, other)
-    assert emptied == {*resources, *data_sources} - keep
+    assert cut(schema.parts, keep) == reply(*kept, other)
+    assert schema.emptied(keep) == {*resources, *data_sources} - keep
 
 
 @pytest.mark.parametrize(
@@ -35,9 +35,19 @@ def test_cutting_empties_the_other_types_and_touches_nothing_else(resources, dat
     [(b"", False), (field(6, b"\x08\x01"), True), (field(6, b"\x08\x01\x10\x01"), False)],
 )
 def test_which_providers_need_the_schema_call(message, answer):
-    assert Schema(5, message).must_be_requested is answer
+    assert Schema.parse(5, message).must_be_requested is answer
 
 
 def test_a_cut_off_message_is_refused():
     with pytest.raises(ValueError, match="cut off"):
         list(fields(field(1, b"abc")[:-1]))
+
+
+def test_identities_of_other_types_are_dropped():
+    one, other = (field(1, field(1, name) + field(2, b"identity")) for name in (b"one", b"other"))
+    assert cut(Schema.parse(5, b"", one + other).identities, {"one"}) == one
+
+
+@pytest.mark.parametrize("damage", [lambda stored: b"", lambda stored: stored[:-1], bytes.swapcase])
+def test_a_damaged_stored_schema_is_not_used(damage):
+    assert Schema.from_bytes(damage(Schema.parse(5, reply({"a": b"abc"}, {}, b"")).to_bytes())) is None

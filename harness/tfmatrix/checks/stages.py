@@ -14,6 +14,7 @@ from tfmatrix.model.tasks import Action, Goal, Observation, Snapshot, Step, Task
 from tfmatrix.model.workspace import Blobs, digest
 from tfmatrix.terraform import state
 from tfmatrix.terraform.commands import Terraform
+from tfmatrix.terraform.init_memory import InitMemory
 
 _PANICS_SURVIVED = 4
 _PERMADIFFS_EXAMINED = 10
@@ -21,9 +22,12 @@ _NO_SANDBOX = "an apply needs a sandbox"
 
 
 class Stages:
-    def __init__(self, task: Task, blobs: Blobs, terraform: Terraform, cloud: FakeCloud) -> None:
+    def __init__(
+        self, task: Task, blobs: Blobs, terraform: Terraform, cloud: FakeCloud, inits: InitMemory
+    ) -> None:
         self._task, self._blobs, self._terraform, self._cloud = task, blobs, terraform, cloud
         self._layout = terraform.layout
+        self._inits = inits
         self._traffic = Traffic(cloud)
         self._has_users_state = task.start is not None and task.start.api is None
         self.new_blobs: Blobs = {}
@@ -37,7 +41,7 @@ class Stages:
 
     def _cell(self) -> Iterator[Step]:
         task = self._task
-        yield (init := self._terraform.init())
+        yield (init := self._init())
         if init.stopped:
             return
         # Also after a failed init: for a parse error, validate has the diagnostic with its place.
@@ -56,6 +60,16 @@ class Stages:
             yield (last := self._apply(Stage.APPLY))
         if task.destroy and last.succeeded and task.may_apply:
             yield self._traffic.watch(self._terraform.destroy)
+
+    def _init(self) -> Step:
+        task = self._task
+        key = (task.core, *task.providers, task.tree.root, frozenset(task.tree.files.items()))
+        if task.relay and self._inits.replay(key, self._layout.module):
+            return Step(Stage.INIT, succeeded=True)
+        step = self._terraform.init()
+        if task.relay and step.succeeded:
+            self._inits.remember(key, self._layout.module)
+        return step
 
     def _baseline(self) -> Observation:
         task = self._task

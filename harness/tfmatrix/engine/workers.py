@@ -12,7 +12,8 @@ from tfmatrix.model.files import write_atomically
 from tfmatrix.model.paths import stored_schema
 from tfmatrix.model.results import Stage
 from tfmatrix.model.tasks import Goal, Observation, Reply, Request, Step, Task
-from tfmatrix.model.workspace import Blobs
+from tfmatrix.model.workspace import Blobs, Tree
+from tfmatrix.releases.locks import KeyedLocks
 from tfmatrix.runners.base import Runner, Worker, WorkerLost
 
 _ATTEMPTS = 2
@@ -25,8 +26,17 @@ class Workers:
         self._slots = threading.Semaphore(limit)
         self._processors = threading.Semaphore(cores() + 1)
         self._idle: list[Worker] = []
+        self._reading = KeyedLocks()
 
     def run(self, task: Task, blobs: Blobs) -> Reply:
+        for name, binary in task.providers.items() if task.relay else ():
+            # The cells of a new release start together, and would each read its schema.
+            with self._reading[binary.sha256]:
+                if not stored_schema(self._store, binary.sha256).exists():
+                    self._run(Task(Goal.SCHEMAS, Tree(".", {}), task.core, {name: binary}, task.timeout), {})
+        return self._run(task, blobs)
+
+    def _run(self, task: Task, blobs: Blobs) -> Reply:
         request = encode(Request(task, pack({sha256: blobs[sha256] for sha256 in task.blobs})))
         may_sleep = task.goal is Goal.BASELINE or task.start is not None or task.destroy
         with contextlib.nullcontext() if may_sleep else self._processors, self._slots:

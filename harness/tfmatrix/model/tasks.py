@@ -87,6 +87,7 @@ class Observation:
 class Goal(StrEnum):
     CELL = "cell"  # first plan; with `start`, the upgrade too
     BASELINE = "baseline"  # apply and control; with `start`, the control alone
+    SCHEMAS = "schemas"  # only read the providers' schemas, for the relay
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 <sha256>/binary     readable by everyone: workers run as another user
 .index/records/     which build of which source gave which binary; outlives eviction
 .index/listings/    the versions that each source listed
+.index/verified/    the state in which each binary was last hashed
 .index/locks/       shared while a binary is in use, exclusive while one is fetched or evicted
 .index/partial/     work in progress, named after the lock that guards it
 """
@@ -67,9 +68,9 @@ class Store:
         index = directory / ".index"
         self.listings = index / "listings"
         self._records = index / "records"
+        self._verified = index / "verified"
         self._locks = index / "locks"
         self._partial = index / "partial"
-        self._verified: set[tuple[str, int, int, int]] = set()
         self._verifying = KeyedLocks()
         self._needs_pruning = True
         with writing_to(directory):
@@ -121,16 +122,17 @@ class Store:
         return stored_binary(self.directory, sha256).is_file()
 
     def is_intact(self, sha256: str) -> bool:
-        """Hashes the file once, and again only if it was touched."""
+        """Hashes the file once a day, and whenever it was touched."""
         path = stored_binary(self.directory, sha256)
         with self._verifying[sha256]:
             try:
-                state = self._state(sha256)
-                if state not in self._verified and file_sha256(path) != sha256:
-                    return False
+                if not self._was_verified(sha256):
+                    stamp = self._stamp(sha256)
+                    if file_sha256(path) != sha256:
+                        return False
+                    self._note_verified(sha256, stamp)
             except OSError:
                 return False
-            self._verified.add(state)
         # Copying a cache between machines often loses the modes.
         _share(path.parent)
         _share(path)
@@ -166,12 +168,21 @@ class Store:
             _share(target.parent)
             _share(executable)
             executable.replace(target)
-            self._verified.add(self._state(sha256))
+            self._note_verified(sha256, self._stamp(sha256))
         return sha256
 
-    def _state(self, sha256: str) -> tuple[str, int, int, int]:
+    def _stamp(self, sha256: str) -> str:
+        """The change time is the one that no program can set back."""
         status = stored_binary(self.directory, sha256).stat()
-        return sha256, status.st_ino, status.st_size, status.st_mtime_ns
+        return f"{status.st_ino} {status.st_size} {status.st_ctime_ns} {datetime.now(UTC).date()}"
+
+    def _was_verified(self, sha256: str) -> bool:
+        note = self._verified / sha256
+        return note.exists() and note.read_bytes() == self._stamp(sha256).encode()
+
+    def _note_verified(self, sha256: str, stamp: str) -> None:
+        with suppress(OSError):  # it only saves time
+            write_atomically(self._verified / sha256, stamp.encode())
 
     def _contents(self) -> list[tuple[float, str, int]]:
         """Last use, hash and size of each folder, oldest first."""

@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import os
 import queue
 import sys
@@ -26,6 +27,7 @@ def _read_requests(requests: queue.SimpleQueue[bytes]) -> None:
 def _serve(executor: Executor) -> None:
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_read_requests, args=[requests], daemon=True).start()
+    gc.freeze()  # what the imports built never becomes garbage
     while True:
         request = decode(Request, requests.get())
         try:

@@ -12,9 +12,10 @@ from tfmatrix.checks.stages import Stages
 from tfmatrix.cloud.api import FakeCloud
 from tfmatrix.model.codec import pack
 from tfmatrix.model.paths import stored_binary
-from tfmatrix.model.tasks import Observation, Reply, Task
+from tfmatrix.model.tasks import Goal, Observation, Reply, Task
 from tfmatrix.model.workspace import Blobs
 from tfmatrix.terraform.commands import Terraform
+from tfmatrix.terraform.init_memory import InitMemory
 from tfmatrix.terraform.launcher import Launcher, Mirror
 from tfmatrix.terraform.layout import Layout
 from tfmatrix.terraform.relay.launcher import Relay
@@ -23,18 +24,21 @@ from tfmatrix.worker.scratch import Scratch
 
 _CONFIGURATION_SUFFIXES = (".tf", ".tofu", ".json", ".hcl")
 _WORD = re.compile(rb"[A-Za-z0-9_-]+")
-# These programs live for a second or so. Collecting garbage less often saves much of that.
-_GO_TUNING = {"GOGC": "400", "GOMEMLIMIT": "700MiB"}
+# These programs live for a fraction of a second, much of which Go spends on garbage and heap samples.
+_GO_TUNING = {"GOGC": "800", "GOMEMLIMIT": "700MiB", "GODEBUG": "memprofilerate=0"}
+_WITH_FULL_SCHEMAS = {"GOGC": "300"}  # the heap is large then, and old releases ignore the limit
 
 
 class Executor:
     def __init__(self, store: Path, scratch: Path, cloud: FakeCloud) -> None:
         self._store, self._scratch, self._cloud = store, Scratch(scratch), cloud
+        self._inits = InitMemory()
 
     def execute(self, task: Task, blobs: Blobs) -> Reply:
         deadline = time.monotonic() + task.timeout
-        if task.relay and (reply := self._relayed(task, blobs, deadline)):
-            return reply
+        reply = self._relayed(task, blobs, deadline) if task.relay else None
+        if reply or task.goal is Goal.SCHEMAS:
+            return reply or Reply(Observation(()))
         with self._layout(task) as layout:
             mirror = Mirror(layout, self._store, task.core.name, task.providers)
             return self._run(replace(task, relay=False), blobs, layout, mirror, deadline)
@@ -48,7 +52,9 @@ class Executor:
                         relay.serve(task.core.name, name, binary)
                 except (PluginError, OSError):
                     return None
-                reply = self._run(task, blobs, layout, relay, deadline)
+                reply = Reply(Observation(()))
+                if task.goal is not Goal.SCHEMAS:
+                    reply = self._run(task, blobs, layout, relay, deadline)
         if relay.doubt or _plugins_failed(reply.observation):
             return None
         return replace(reply, schemas=pack(relay.new_schemas))
@@ -60,9 +66,9 @@ class Executor:
             return f"it took more than {task.timeout} s" if time.monotonic() > deadline else None
 
         executable = stored_binary(self._store, task.core.sha256)
-        env = self._environment(layout)
+        env = self._environment(layout) | ({} if task.relay else _WITH_FULL_SCHEMAS)
         terraform = Terraform(task.core, executable, layout, env, launcher, task.tree.var_files, stop_reason)
-        stages = Stages(task, blobs, terraform, self._cloud)
+        stages = Stages(task, blobs, terraform, self._cloud, self._inits)
         return Reply(stages.observe(), pack(stages.new_blobs))
 
     def _environment(self, layout: Layout) -> dict[str, str]:

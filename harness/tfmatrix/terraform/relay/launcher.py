@@ -9,12 +9,9 @@ import grpc
 
 from tfmatrix.model.paths import stored_binary, stored_schema
 from tfmatrix.model.releases import Binary, provider_address
-from tfmatrix.model.workspace import digest
-from tfmatrix.terraform.relay.plugin import SCHEMA_METHODS, Plugin, PluginError
+from tfmatrix.terraform.relay.plugin import Plugin, PluginError
 from tfmatrix.terraform.relay.schema import Schema
 from tfmatrix.terraform.relay.server import ProviderServer
-
-_DIGEST_LENGTH = 64
 
 
 class Relay:
@@ -32,21 +29,18 @@ class Relay:
         if schema is None:
             running = launch()
             try:
-                schema = Schema(running.protocol, running.call(SCHEMA_METHODS[running.protocol], b""))
+                schema = running.read_schema()
             except grpc.RpcError as error:
                 running.stop()
                 raise PluginError(f"it gave no schema: {error.details()}") from None
-            content = schema.to_bytes()
-            self.new_schemas[binary.sha256] = digest(content).encode() + content
+            self.new_schemas[binary.sha256] = schema.to_bytes()
         self._servers[provider_address(name, core)] = ProviderServer(schema, self._keep, launch, running)
 
     def _stored_schema(self, binary: Binary) -> Schema | None:
         try:
-            stored = stored_schema(self._store, binary.sha256).read_bytes()
+            return Schema.from_bytes(stored_schema(self._store, binary.sha256).read_bytes())
         except OSError:
             return None
-        checksum, content = stored[:_DIGEST_LENGTH], stored[_DIGEST_LENGTH:]
-        return Schema.from_bytes(content) if checksum == digest(content).encode() else None
 
     @property
     def doubt(self) -> str | None:

@@ -8,9 +8,11 @@ from pathlib import Path
 import grpc
 
 from tfmatrix.terraform import process
+from tfmatrix.terraform.relay.schema import Schema
 
 MESSAGE_OPTIONS = [("grpc.max_receive_message_length", -1), ("grpc.max_send_message_length", -1)]
 SCHEMA_METHODS = {5: "/tfplugin5.Provider/GetSchema", 6: "/tfplugin6.Provider/GetProviderSchema"}
+IDENTITY_METHOD = "/tfplugin{}.Provider/GetResourceIdentitySchemas"
 _START_SECONDS = 60
 _HANDSHAKE = {
     "TF_PLUGIN_MAGIC_COOKIE": "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
@@ -50,6 +52,16 @@ class Plugin:
         except grpc.RpcError as error:
             self.failed |= error.code() is not grpc.StatusCode.UNIMPLEMENTED
             raise
+
+    def read_schema(self) -> Schema:
+        reply = self.call(SCHEMA_METHODS[self.protocol], b"")
+        try:
+            identities = self.call(IDENTITY_METHOD.format(self.protocol), b"")
+        except grpc.RpcError as error:
+            if error.code() is not grpc.StatusCode.UNIMPLEMENTED:
+                raise
+            identities = None
+        return Schema.parse(self.protocol, reply, identities)
 
     def stop(self) -> str:
         """Returns its log if a call failed: a panic shows nowhere else."""

@@ -1,50 +1,70 @@
 """Cutting a provider's schema reply, as protobuf bytes. Protocols 5 and 6 number these fields alike."""
 
+import marshal
+import zlib
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 _TYPE_MAPS = (2, 3)  # resources and data sources
+_IDENTITY_MAP = 1
 _CAPABILITIES = 6
 _SCHEMA_OPTIONAL = 2
 _EMPTY_SCHEMA = b"\x12\x00"  # version 0 and a block without members
 _VARINT, _FIXED64, _BYTES, _FIXED32 = 0, 1, 2, 5
+_FORMAT = 1  # of `to_bytes`; a stored schema in another is read from the provider again
+
+# A field of a reply: the type that it describes if any, its bytes, and what stands for it when it is cut.
+_Part = tuple[str | None, bytes, bytes]
 
 
 @dataclass(frozen=True, slots=True)
 class Schema:
-    protocol: int
-    reply: bytes
+    """Taken apart once per release, since that costs a tenth of a cell."""
 
-    def to_bytes(self) -> bytes:
-        return bytes([self.protocol]) + self.reply
+    protocol: int
+    # Whether a new process may need the schema call before others: some multiplexers route by it.
+    must_be_requested: bool
+    parts: list[_Part]
+    identities: list[_Part] | None  # None if the provider is older than those
 
     @staticmethod
-    def from_bytes(content: bytes) -> "Schema":
-        return Schema(content[0], content[1:])
-
-    def cut(self, keep: Set[str]) -> tuple[bytes, set[str]]:
-        """The reply with other types emptied, and their names. They stay listed for "Did you mean"."""
-        parts: list[bytes | memoryview] = []
-        emptied = set()
-        for number, payload, whole in fields(self.reply):
+    def parse(protocol: int, reply: bytes, identities: bytes | None = None) -> "Schema":
+        parts: list[_Part] = []
+        must_be_requested = False  # a provider without capabilities routes from the start
+        for number, payload, whole in fields(reply):
             name = first_string(payload) if number in _TYPE_MAPS else None
-            if name is None or name in keep:
-                parts.append(whole)
-            else:
-                emptied.add(name)
-                parts.append(_field(number, _field(1, name.encode()) + _field(2, _EMPTY_SCHEMA)))
-        return b"".join(parts), emptied
-
-    @property
-    def must_be_requested(self) -> bool:
-        """Whether a new process may need the schema call before others: some multiplexers route by it.
-
-        A provider that reports no capabilities at all is either older than those, or routes from the start.
-        """
-        for number, payload, _ in fields(self.reply):
+            # An emptied type stays listed, for "Did you mean".
+            stub = _field(number, _field(1, name.encode()) + _field(2, _EMPTY_SCHEMA)) if name else b""
+            parts.append((name, bytes(whole), stub))
             if number == _CAPABILITIES:
-                return not any(flag == _SCHEMA_OPTIONAL and any(on) for flag, on, _ in fields(payload))
-        return False
+                must_be_requested = not any(
+                    flag == _SCHEMA_OPTIONAL and any(on) for flag, on, _ in fields(payload)
+                )
+        named: list[_Part] = [
+            (first_string(payload) if number == _IDENTITY_MAP else None, bytes(whole), b"")
+            for number, payload, whole in fields(identities or b"")
+        ]
+        return Schema(protocol, must_be_requested, parts, None if identities is None else named)
+
+    def to_bytes(self) -> bytes:
+        content = marshal.dumps((self.protocol, self.must_be_requested, self.parts, self.identities), 4)
+        return _seal(content) + content
+
+    @staticmethod
+    def from_bytes(stored: bytes) -> "Schema | None":
+        content = memoryview(stored)[4:]
+        return Schema(*marshal.loads(content)) if content and stored[:4] == _seal(content) else None
+
+    def emptied(self, keep: Set[str]) -> set[str]:
+        return {name for name, _, _ in self.parts if name and name not in keep}
+
+
+def cut(parts: list[_Part], keep: Set[str]) -> bytes:
+    return b"".join(whole if name is None or name in keep else stub for name, whole, stub in parts)
+
+
+def _seal(content: bytes | memoryview) -> bytes:
+    return zlib.crc32(content, _FORMAT).to_bytes(4)
 
 
 def fields(message: bytes | memoryview) -> Iterator[tuple[int, memoryview, memoryview]]:

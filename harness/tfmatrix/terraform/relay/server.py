@@ -9,8 +9,14 @@ from typing import Any
 
 import grpc
 
-from tfmatrix.terraform.relay.plugin import MESSAGE_OPTIONS, SCHEMA_METHODS, Plugin, PluginError
-from tfmatrix.terraform.relay.schema import Schema, first_string
+from tfmatrix.terraform.relay.plugin import (
+    IDENTITY_METHOD,
+    MESSAGE_OPTIONS,
+    SCHEMA_METHODS,
+    Plugin,
+    PluginError,
+)
+from tfmatrix.terraform.relay.schema import Schema, cut, first_string
 
 _CONFIGURE = {"Configure", "ConfigureProvider"}
 _ABOUT_A_TYPE = {
@@ -42,7 +48,10 @@ class ProviderServer(grpc.GenericRpcHandler):
         self.doubt: str | None = None  # why the answer might differ from a plain run's
         self._protocol = schema.protocol
         self._must_request_schema = schema.must_be_requested
-        self._reply, self._emptied = schema.cut(keep)
+        self._emptied = schema.emptied(keep)
+        self._replies = {SCHEMA_METHODS[schema.protocol]: cut(schema.parts, keep)}
+        if schema.identities is not None:
+            self._replies[IDENTITY_METHOD.format(schema.protocol)] = cut(schema.identities, keep)
         self._launch = launch
         self._unconfigured = running
         self._configured: dict[str, Plugin] = {}
@@ -68,8 +77,8 @@ class ProviderServer(grpc.GenericRpcHandler):
 
     def _answer(self, method: str, request: bytes, context: grpc.ServicerContext) -> bytes:
         name = method.rpartition("/")[2]
-        if method == SCHEMA_METHODS[self._protocol]:
-            return self._reply
+        if method in self._replies:
+            return self._replies[method]
         if name in _STREAMS:
             self.doubt = f"{name} is a stream"
         elif name in _ABOUT_A_TYPE and first_string(request) in self._emptied:
