@@ -48,7 +48,7 @@ def test_references_are_found_in_both_syntaxes():
         ("a.tf", b'\na = "\xff"', 2),
         ("a.tf", b"{ a = 1 }", 1),
         ("a.tf", b"a = " + b"[" * 5000 + b"]" * 5000, 1),
-        ("a.tf.json", b'{\n"a": 1,\n}', 3),
+        ("a.tf.json", b'{\n"a":\n}', 3),
         ("a.tf.json", b"1", 1),
     ],
     ids=range(9),
