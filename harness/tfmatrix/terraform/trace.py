@@ -2,16 +2,9 @@
 
 import re
 
+from tfmatrix.terraform.calls import CONFIGURE, NEED_CONFIGURATION
+
 _EVENT = re.compile(r"Starting graph walk: \w+|GRPCProvider(?:\.v6)?: (\w+)")
-_CONFIGURE = {"Configure", "ConfigureProvider"}
-_NEEDS_CONFIGURATION = {
-    "ApplyResourceChange",
-    "ImportResourceState",
-    "PlanResourceChange",
-    "ReadDataSource",
-    "ReadResource",
-    "UpgradeResourceState",
-}
 
 
 def unconfigured_calls(log: str) -> tuple[str, ...]:
@@ -22,8 +15,8 @@ def unconfigured_calls(log: str) -> tuple[str, ...]:
     """
     configured, calls = False, set()
     for event in _EVENT.finditer(log):
-        if event[1] is None or event[1] in _CONFIGURE:
+        if event[1] is None or event[1] in CONFIGURE:
             configured = event[1] is not None
-        elif event[1] in _NEEDS_CONFIGURATION and not configured:
+        elif event[1] in NEED_CONFIGURATION and not configured:
             calls.add(event[1])
     return tuple(sorted(calls))

@@ -9,6 +9,7 @@ from typing import Any
 
 import grpc
 
+from tfmatrix.terraform.calls import ABOUT_A_TYPE, CONFIGURE
 from tfmatrix.terraform.relay.plugin import (
     IDENTITY_METHOD,
     MESSAGE_OPTIONS,
@@ -18,19 +19,6 @@ from tfmatrix.terraform.relay.plugin import (
 )
 from tfmatrix.terraform.relay.schema import Schema, cut, first_string
 
-_CONFIGURE = {"Configure", "ConfigureProvider"}
-_ABOUT_A_TYPE = {
-    "ApplyResourceChange",
-    "ImportResourceState",
-    "PlanResourceChange",
-    "ReadDataSource",
-    "ReadResource",
-    "UpgradeResourceState",
-    "ValidateDataResourceConfig",
-    "ValidateDataSourceConfig",
-    "ValidateResourceConfig",
-    "ValidateResourceTypeConfig",
-}
 _STREAMS = {"InvokeAction", "ListResource", "ReadStateBytes", "WriteStateBytes"}
 _CONCURRENT_CALLS = 128  # above the core's parallelism, since calls sleep while an apply waits
 
@@ -81,10 +69,10 @@ class ProviderServer(grpc.GenericRpcHandler):
             return self._replies[method]
         if name in _STREAMS:
             self.doubt = f"{name} is a stream"
-        elif name in _ABOUT_A_TYPE and first_string(request) in self._emptied:
+        elif name in ABOUT_A_TYPE and first_string(request) in self._emptied:
             self.doubt = f"the schema of {first_string(request)} was cut"
         try:
-            return self._plugin_for(context.peer(), configuring=name in _CONFIGURE).call(method, request)
+            return self._plugin_for(context.peer(), configuring=name in CONFIGURE).call(method, request)
         except grpc.RpcError as error:
             context.abort(error.code(), error.details() or "")
         except (PluginError, OSError) as error:
