@@ -1,7 +1,7 @@
 """One provider process, started the way a core starts it."""
 
 import os
-import select
+import selectors
 import subprocess
 import tempfile
 import threading
@@ -37,8 +37,9 @@ class Plugin:
         self._stderr = tempfile.TemporaryFile(dir=env["TMPDIR"])  # noqa: SIM115 (closed in `stop`)
         self._process = process.start([str(executable)], cwd, env | _HANDSHAKE, subprocess.PIPE, self._stderr)
         assert self._process.stdout
-        with self._process.stdout as stdout:
-            ready = select.select([stdout], [], [], _START_SECONDS)[0]
+        with self._process.stdout as stdout, selectors.DefaultSelector() as selector:
+            selector.register(stdout, selectors.EVENT_READ)  # `select` fails past 1,023 open files
+            ready = selector.select(_START_SECONDS)
             greeting = stdout.readline().decode(errors="replace").strip() if ready else ""
         match greeting.split("|"):
             case ["1", "5" | "6" as protocol, "unix", socket, "grpc", *_]:
