@@ -10,6 +10,7 @@ from tfmatrix.model.results import CellResult, Finding, Results, Verdict
 from tfmatrix.report.groups import grouped
 from tfmatrix.results.outcome import blamed, has_run, incomplete_reasons
 from tfmatrix.support.text import Code, Phrase, count, listed, shorten
+from tfmatrix.support.wording.reasons import Gap
 
 _MAX_TITLE = 160
 
@@ -76,7 +77,8 @@ class Sweep:
     def not_rehearsed(self) -> dict[str, str]:
         """Each type with the reason."""
         cells = (cell for cell in self.results.cells if cell.not_rehearsed)
-        return {cell.fixture: next(iter(incomplete_reasons(cell)), "It is removed.") for cell in cells}
+        reasons = {cell.fixture: next(iter(incomplete_reasons(cell)), "It is removed.") for cell in cells}
+        return {kind: why.removeprefix(Gap.NO_SPECIMEN.format("")) for kind, why in reasons.items()}
 
     @cached_property
     def added(self) -> list[str]:

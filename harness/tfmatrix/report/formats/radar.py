@@ -13,9 +13,10 @@ from tfmatrix.support.text import count, log_line, one_line, plain, shorten
 
 _METHOD = (
     "A specimen is a configuration of one resource type, generated from the schema. Each was applied with "
-    "{before} and planned with {after}, on real binaries against a simulated Google API. {core} showed each "
-    "finding again, on the configuration beside it. No finding does not mean safe: specimens hold few of the "
-    "possible values, and Google may answer otherwise."
+    "{before} and planned with {after}, on real binaries against a simulated Google API. Arguments that were "
+    "removed or became required were only validated. {core} showed each finding again, on the configuration "
+    "beside it. No finding does not mean safe: specimens hold few of the possible values, and Google may "
+    "answer otherwise."
 )
 _MAX_REASON = 200
 
