@@ -145,3 +145,71 @@ def test_another_member_of_a_needed_group_stands_in_for_one_that_does_not_apply(
 
 def test_a_fault_of_our_own_leaves_the_type_not_rehearsed():
     assert "KeyError" in survey(SCHEMA, ScriptedBench(rehearse=lambda members: members["absent"])).failure
+
+
+@pytest.mark.parametrize(
+    ("change", "path", "lines"),
+    [
+        ({"tier": required()}, "tier", []),
+        ({"zone": required()}, "zone", []),
+        ({"logging": block(enabled=optional("bool"), level=required())}, "logging.level", ["logging {}"]),
+    ],
+)
+def test_a_newly_required_argument_is_a_suspect_even_if_nothing_applies(change, path, lines):
+    members = {**SCHEMA.attributes, **{name: one.block for name, one in SCHEMA.blocks.items()}}
+    bench = ScriptedBench(rehearse=lambda _: Trial((Refusal("Error 400"),)))
+    (suspect,) = survey(SCHEMA, bench, after={THING: block(**members | change)}).suspects
+    assert suspect.signs == (Sign(Verdict.INVALID, path),)
+    assert suspect.configuration == resource('name = "example-name"', *lines)
+
+
+def test_an_argument_that_was_needed_anyway_or_is_in_a_new_block_is_no_break():
+    bench = ScriptedBench(lambda members: [] if "tier" in members else ['"tier": required field is not set'])
+    after = block(tier=required(), backup=block(days=required()))
+    assert survey(block(tier=optional()), bench, after={THING: after}).suspects == ()
+
+
+@pytest.mark.parametrize(
+    ("advice", "value"),
+    [
+        ("expected a domain like shop.googleapis.com", "shop.googleapis.com"),
+        ("expected a domain such as `shop.googleapis.com`.", "shop.googleapis.com"),
+        ("must end with a dot, for example test.example.com. (note it)", "test.example.com."),
+    ],
+)
+def test_an_example_in_an_error_is_tried(advice, value):
+    bench = ScriptedBench(lambda members: [] if members["kind"] == value else [Refusal(advice, "kind")])
+    assert not survey(block(kind=required()), bench).failure
+
+
+@pytest.mark.parametrize(
+    ("description", "value"),
+    [
+        ("Format: projects/<Project ID>/agents/<Agent ID>.", "projects/example-project/agents/example"),
+        ("For example: projects/mine/clouds/my-cloud", "projects/mine/clouds/my-cloud"),
+    ],
+)
+def test_a_parent_takes_the_form_that_its_description_gives(description, value):
+    bench = ScriptedBench()
+    survey(block(parent=required(description=description)), bench)
+    assert bench.rehearsed[0].members == {"parent": value}
+
+
+def test_a_share_is_tried_where_no_whole_number_passes():
+    bench = ScriptedBench(lambda m: [] if 0 < m["goal"] < 1 else [Refusal("must be > 0 and < 1", "goal")])
+    assert not survey(block(goal=required("number")), bench).failure
+
+
+def test_gaps_in_a_url_are_filled_together():
+    def rehearse(members):
+        url = f"v2/instances/{members.get('instance', '')}/dataSets/{members.get('data_set', '')}/things"
+        return Trial((Refusal(f"no route for POST {url}"),)) if "//" in url else None
+
+    found = survey(block(instance=optional(), data_set=optional()), ScriptedBench(rehearse=rehearse))
+    assert not found.failure
+
+
+def test_an_object_that_exists_only_with_some_block_gets_one():
+    lost = Trial((Refusal("The provider lost the object that it had just created."),))
+    bench = ScriptedBench(rehearse=lambda members: None if "logging.enabled" in members else lost)
+    assert not survey(SCHEMA, bench).failure

@@ -13,8 +13,11 @@ _LISTING = re.compile(
 _QUOTED = re.compile(r"""[`"']([\w./-]+)[`"']""")
 _CAPITALS = re.compile(r"\b[A-Z][A-Z0-9_]{2,}\b")
 _NOT_A_CHOICE = re.compile(r"UNSPECIFIED|UNKNOWN")
-_RESOURCE_NAME = re.compile(r"\b(?:projects|organizations|folders|accessPolicies)/[{<*\[][\w{}<>*\[\]/-]*")
-_PLACEHOLDER = re.compile(r"(\w+)/(?:[{<\[]+[\w-]+[}>\]]+|\*)")
+_RESOURCE_NAME = re.compile(
+    r"\b(?:projects|organizations|folders|accessPolicies)/(?=[{<*\[])(?:<[\w ]+>|[\w{}<>*\[\]/-])+"
+)
+_PLACEHOLDER = re.compile(r"(\w+)/(?:[{<\[]+[\w -]+[}>\]]+|\*)")
+_EXAMPLE = re.compile(r"""(?i:\blike|for example|such as|e\.g\.)[:,]?\s+[`"']?(\w[\w-]*[./][\w./-]+)""")
 _PLACES = {"projects": PROJECT, "locations": REGION, "regions": REGION, "zones": ZONE}
 _PLACES |= dict.fromkeys(("organizations", "folders", "accessPolicies"), "123456789012")
 _FORMATS = {
@@ -47,3 +50,8 @@ def format_in(text: str) -> str | None:
         if re.fullmatch(r"[\w/-]+", name):
             return name
     return next((example for pattern, example in _FORMATS.items() if re.search(pattern, text)), None)
+
+
+def examples_in(text: str) -> list[str]:
+    """Domains and paths. A dot at the end may be the sentence's, or the value's own."""
+    return list(dict.fromkeys(one for found in _EXAMPLE.findall(text) for one in (found.rstrip("."), found)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from tfmatrix.findings.source_map import member_path
 from tfmatrix.model.radar import Refusal
-from tfmatrix.plausible.descriptions import choices_in, format_in
+from tfmatrix.plausible.descriptions import choices_in, examples_in, format_in
 from tfmatrix.plausible.refusals import ASKS, AT_LEAST_ONE, AT_MOST_ONE, WORD, form_asked_for
 from tfmatrix.specimens import values
 from tfmatrix.specimens.members import Members, owner
@@ -17,6 +17,7 @@ from tfmatrix.specimens.specimen import Blocks, Reference, Specimen
 _IS_REQUIRED = re.compile(r"argument \"?([\w.]+)\"? is required|\"([\w.]+)\": required field is not set")
 _FUNCTION = re.compile(r"/(?:services/\w+|google)\.(?:\(\*?\w+\)\.)?(?:expand|flatten)(\w+)")
 _TOO_SHORT = re.compile(r"requires (\d) item minimum")
+_GAP = re.compile(r"(\w+)s//")
 _ITS_VALUE = 4  # a shorter text is in an error by chance
 
 
@@ -139,6 +140,13 @@ class Drafts:
         optional = (p for p in named if p in specimen.members and not self._members[p].required)
         return self.rules.at_least_one(next(optional, owner(absent[0])), absent)
 
+    def fill_gaps(self, specimen: Specimen, refusal: Refusal) -> bool:
+        """An argument that is optional only in the schema leaves a gap in a URL: `instances//tables`."""
+        lacking = {word.lower() for word in _GAP.findall(refusal.text)}
+        absent = (path for path in self._members if not owner(path) and path not in specimen.members)
+        added = [self.rules.at_least_one("", [path]) for path in absent if _letters(path) in lacking]
+        return any(added)
+
     def mentioned(self, specimen: Specimen, refusal: Refusal) -> list[str]:
         """Members that could be added, and that an error names, also in Go's spelling."""
         words = {_letters(word) for word in re.findall(r"\w+", refusal.text.lower())}
@@ -157,7 +165,7 @@ class Drafts:
             taught = values.fitting(member, accepted)
             rest = [*plain[:1], *taught, *plain[1:]]
         elif len(rest) > 1:  # or the same advice would be followed for ever
-            advised = [*filter(None, [format_in(text)]), *choices_in(text)[:2]]
+            advised = [*filter(None, [format_in(text)]), *examples_in(text), *choices_in(text)[:2]]
             references = [value for value in rest if isinstance(value, Reference)]
             rest = [*references, *values.fitting(member, advised), *rest[len(references) :]]
         self._refused[path] = [*self._refused.get(path, ()), current]

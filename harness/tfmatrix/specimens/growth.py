@@ -68,6 +68,14 @@ class Growth:
                 break
         return last
 
+    def valid_without(self, path: str) -> Tried | None:
+        """One that has the member's block, and not the member."""
+        self.drafts.remember()
+        self.drafts.rules.ban(path, "")
+        tried = self.valid([owner(path)])
+        self.drafts.restore()
+        return tried
+
     def attempt(self, wanted: Sequence[str]) -> Tried | None:
         tried = self.valid(wanted)
         if tried is None or tried.trial.refusals:
@@ -107,6 +115,8 @@ class Growth:
         drafts.remember()
         if drafts.learn_rule(specimen, refusal) or drafts.learn_need(specimen, refusal):
             yield self.attempt([])
+        if drafts.fill_gaps(specimen, refusal):
+            yield self.attempt([])
         if self._fill(specimen, failed.trial.noise or [""]):
             yield self.attempt([])
         for path in list(dict.fromkeys(drafts.rules.stand_ins(specimen.members)))[-_STAND_INS:][::-1]:
@@ -136,6 +146,10 @@ class Growth:
                 yield self.attempt([])
         for path in absent:
             if path.endswith(("_id", "_name")) and drafts.rules.at_least_one("", [path]):
+                yield self.attempt([])
+        for path in absent:
+            if not self.members[path].type and drafts.rules.at_least_one("", [path]):
+                drafts.fill(path)
                 yield self.attempt([])
 
     def cover(self, wanted: Sequence[str], *, effort: float = 1) -> None:

@@ -11,7 +11,7 @@ _PLACES = {"project", "region", "zone", "location", "org", "organization"}
 _IAM = re.compile(r"(.+)_iam_(member|binding|policy|audit_config)")
 _ID_SUFFIX = re.compile(r"_(id|name|link|url)$")
 _WANTS_WHOLE_NAME = re.compile(r"(?i)\w/[{<*\[]|self.?link|\bUR[LI]\b|full|resource name")
-_USED_BY_EVERY_SERVICE = ("network", "subnetwork")
+_USED_BY_EVERY_SERVICE = {"network": "compute", "subnetwork": "compute", "topic": "pubsub"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ class Ancestry:
                     yield prefix
                 yield f"{prefix}_{stem}"
         if stem in _USED_BY_EVERY_SERVICE:
-            yield f"{words[0]}_compute_{stem}"
+            yield f"{words[0]}_{_USED_BY_EVERY_SERVICE[stem]}_{stem}"
 
 
 def _ends_in(kind: str, stem: str) -> bool:

@@ -58,7 +58,7 @@ def removed_members(before: Members, after: Members) -> list[str]:
 
 
 def schema_suspects(growth: Growth, after: Members) -> Iterator[Suspect]:
-    """What the second release no longer has. That needs no apply, so it is found for every type."""
+    """What the second release no longer has, or newly requires. That needs no apply."""
     before = growth.members
     for path in removed_members(before, after):
         tried = growth.valid([path] if before[path].settable else [])
@@ -66,6 +66,17 @@ def schema_suspects(growth: Growth, after: Members) -> Iterator[Suspect]:
             continue
         reader = "" if path in tried.specimen.members else _output(tried.specimen.type, path)
         yield tried.specimen.suspect([Sign(Verdict.UNSUPPORTED, path)], reader)
+    for path in _newly_required(before, after):
+        tried = growth.valid_without(path)
+        if tried and not tried.trial.refusals and owner(path) in ("", *tried.specimen.members):
+            yield tried.specimen.suspect([Sign(Verdict.INVALID, path)])
+
+
+def _newly_required(before: Members, after: Members) -> Iterator[str]:
+    for path, member in after.items():
+        was_required = path in before and before[path].required
+        if member.required and member.settable and not was_required and owner(path) in ("", *before):
+            yield path
 
 
 def _output(kind: str, path: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from tfmatrix.model.api import PROJECT, REGION, ZONE
 from tfmatrix.model.schemas import ValueType
-from tfmatrix.plausible.descriptions import choices_in, format_in
+from tfmatrix.plausible.descriptions import choices_in, examples_in, format_in
 from tfmatrix.plausible.guesses import guess_number, guess_string, known_string
 from tfmatrix.specimens.members import Member
 
@@ -39,7 +39,7 @@ def candidates(member: Member) -> list[Any]:
     if kind == "bool":
         return [True, False]
     if kind == "number":
-        return list(dict.fromkeys([guess_number(member.name), 1, 10, 100, 1024, 0]))
+        return list(dict.fromkeys([guess_number(member.name), 1, 10, 100, 1024, 0, 0.5]))
     if kind != "string":
         return []
     if member.type.kind == "map":
@@ -61,6 +61,8 @@ def contrast(member: Member, usual: Any) -> list[Any]:
 def _likely_strings(member: Member) -> list[str | None]:
     name, text = member.name, member.description
     known, form, choices = known_string(name, text), format_in(text), choices_in(text)[:3]
+    if name == "parent" and not form:
+        form = next(iter(examples_in(text)), None)
     if name == "location":
         return [known, "global", ZONE] if not _SAYS_ZONE.search(text) else [ZONE, known, "global"]
     if known and (number := _CONTAINER.fullmatch(known)) and _NAMES_A_CONTAINER.fullmatch(name):
