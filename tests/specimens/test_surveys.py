@@ -5,6 +5,7 @@ import pytest
 from tests.specimens.helpers import THING, ScriptedBench, block, optional, required, survey
 from tfmatrix.model.radar import Refusal, Sign
 from tfmatrix.model.results import Verdict
+from tfmatrix.model.schemas import AttributeSchema, ValueType
 from tfmatrix.specimens.bench import Trial
 
 SCHEMA = block(
@@ -213,3 +214,15 @@ def test_an_object_that_exists_only_with_some_block_gets_one():
     lost = Trial((Refusal("The provider lost the object that it had just created."),))
     bench = ScriptedBench(rehearse=lambda members: None if "logging.enabled" in members else lost)
     assert not survey(SCHEMA, bench).failure
+
+
+def test_a_fault_that_only_another_way_to_refer_to_the_parent_shows_is_found():
+    def rehearse(members):
+        return REPLACED if "shelf" in members and members["shelf"].attribute == "self_link" else None
+
+    shelf = block(name=required(), self_link=AttributeSchema(ValueType("string"), computed=True))
+    found = survey(
+        block(shelf=required()), ScriptedBench(rehearse=rehearse), others={"google_shop_shelf": shelf}
+    )
+    (suspect,) = found.suspects
+    assert suspect.configuration.endswith(resource("shelf = google_shop_shelf.example.self_link"))

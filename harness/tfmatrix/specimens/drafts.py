@@ -1,7 +1,7 @@
 """Writes the specimens of one type, and learns from each error how to write the next."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from tfmatrix.findings.source_map import member_path
@@ -61,6 +61,14 @@ class Drafts:
 
     def is_linked(self, path: str) -> bool:
         return path in self._links
+
+    def respelt(self, specimen: Specimen) -> Iterator[Specimen]:
+        """With one parent referred to in another way."""
+        for path, value in specimen.members.items():
+            if isinstance(value, Reference):
+                others = (one for one in self._links[path].spellings if one != value.attribute)
+                for other in others:
+                    yield Specimen(self._kind, specimen.members | {path: Reference(value.parent, other)})
 
     def write(self, wanted: Sequence[str]) -> Specimen | None:
         while (chosen := self.rules.choose(wanted)) is not None:

@@ -78,10 +78,11 @@ class Growth:
 
     def attempt(self, wanted: Sequence[str]) -> Tried | None:
         tried = self.valid(wanted)
-        if tried is None or tried.trial.refusals:
-            return tried
-        if (key := tried.specimen.configuration()) not in self._trials:
-            self._trials[key] = tried = Tried(tried.specimen, self._bench.rehearse(tried.specimen))
+        return tried if tried is None or tried.trial.refusals else self._rehearse(tried.specimen)
+
+    def _rehearse(self, specimen: Specimen) -> Tried:
+        if (key := specimen.configuration()) not in self._trials:
+            self._trials[key] = tried = Tried(specimen, self._bench.rehearse(specimen))
             if not tried.trial.refusals:
                 self.applied.append(tried)
             if not (tried.trial.refusals or tried.trial.is_replaced):
@@ -171,6 +172,12 @@ class Growth:
         for path in switches:
             if self.drafts.rules.rivals(path) >= _RIVALS_OF_A_MODE:
                 self.attempt([path])
+
+    def try_spellings(self, smallest: Specimen) -> None:
+        """A release may stop taking a parent's `id` where it took that as well as the `name`."""
+        for specimen in self.drafts.respelt(smallest):
+            if not self._bench.validate(specimen):
+                self._rehearse(specimen)
 
     def try_contrasts(self, smallest: Specimen) -> None:
         """What was held, again with zeros and other choices. Earlier specimens cannot be written after it."""

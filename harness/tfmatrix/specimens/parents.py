@@ -11,6 +11,7 @@ _PLACES = {"project", "region", "zone", "location", "org", "organization"}
 _IAM = re.compile(r"(.+)_iam_(member|binding|policy|audit_config)")
 _ID_SUFFIX = re.compile(r"_(id|name|link|url)$")
 _WANTS_WHOLE_NAME = re.compile(r"(?i)\w/[{<*\[]|self.?link|\bUR[LI]\b|full|resource name")
+_SPELLINGS = ("id", "name", "self_link")
 _USED_BY_EVERY_SERVICE = {"network": "compute", "subnetwork": "compute", "topic": "pubsub"}
 
 
@@ -18,6 +19,7 @@ _USED_BY_EVERY_SERVICE = {"network": "compute", "subnetwork": "compute", "topic"
 class Link:
     parent: str
     attributes: tuple[str, ...]  # of the parent; the likeliest first
+    spellings: tuple[str, ...]  # the attributes by which people refer to it
 
 
 class Ancestry:
@@ -58,7 +60,8 @@ class Ancestry:
         order = ["id", "name", name] if wants_whole else [name, *own_ids, "name", "id"]
         has = self._types[parent].attributes
         # The parent's own `parent` is a level too high.
-        return Link(parent, tuple(one for one in dict.fromkeys(order) if one in has and one != "parent"))
+        attributes = tuple(one for one in dict.fromkeys(order) if one in has and one != "parent")
+        return Link(parent, attributes, tuple(one for one in _SPELLINGS if one in has))
 
     def _candidates(self, kind: str, name: str, attribute: AttributeSchema) -> Iterator[str]:
         words = kind.split("_")

@@ -47,6 +47,7 @@ class Surveyor:
             growth.cover([path for path in blocks if path not in smallest.specimen.members])
             growth.cover([path for path in settable if path != "project"])
             growth.try_modes()
+            growth.try_spellings(smallest.specimen)
             suspects += shrunk_suspects(growth)
             growth.try_contrasts(smallest.specimen)
         suspects += [*shrunk_suspects(growth, suspects), *breaks]
