@@ -59,3 +59,10 @@ def test_coverage_counts_every_missed_block_and_names_the_outermost():
     found = coverage_of(Survey("google_thing", 2, blocks=5, missed={"a": "refused", "a.b": "refused"}))
     assert (found.reached, [one.name for one in found.missed]) == (3, ["google_thing.a"])
     assert coverage_of(Survey("google_thing", 2, failure="noise", blocks=5)).reached == 0
+
+
+def test_terraforms_own_doubt_about_the_resource_stands_for_the_sign():
+    lost = finding("inconclusive", None, address=ADDRESS, notes=("This version did not find it.",))
+    (doubted,) = judged(("invalid", cell(verdict="inconclusive", findings=(lost,))))
+    assert [one.notes for one in doubted.findings] == [lost.notes]
+    assert not doubted.complete

@@ -68,8 +68,10 @@ def _findings(suspect: Suspect, result: CellResult, address: str) -> Iterator[Fi
     were_planned = all(sign.kind in (Verdict.REPLACE, Verdict.UPDATE) for sign in suspect.signs)
     if decided or (were_planned and result.complete and address in result.rehearsed):
         return
-    doubted = [finding for finding in own if finding.notes and finding.name]
+    doubted = [one for one in own if one.notes and (one.name or one.address == address)]
     yield from doubted
+    if not all(one.name for one in doubted):  # the whole resource is in doubt, which covers every sign
+        return
     why = next(iter([*result.incomplete, *(finding.summary for finding in result.findings)]), Gap.NOT_SHOWN)
     for sign in suspect.signs:
         if all(member_path(finding.name or "") != sign.name for finding in doubted):
