@@ -47,6 +47,7 @@ def outcomes(log: str, age: ObjectAge, facts: FactTable | None = None) -> list[O
 
 
 def _compare(step: Replayed) -> list[Outcome]:
+    assert step.route
     theirs, ours = _values(step.google.reply), _values(step.reply)
     found = []
     for path, values in theirs.items():

@@ -9,10 +9,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from tests.report.helpers import cell, results
 from tfmatrix.index.storage import shipped_index
+from tfmatrix.model.results import Results
 from tfmatrix.report.formats.page import render_page
 from tfmatrix.report.formats.since_page import render_since_page
 from tfmatrix.report.overview import Overview
@@ -21,32 +22,30 @@ from tfmatrix.results.storage import load_results
 PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
-def whole_provider():
+def whole_provider() -> Results:
     index = shipped_index()
     kinds = [owner for owner in index.owners if owner.startswith("google_")]
     verdicts = ["ok"] * 16 + ["inconclusive", "update", "replace"]
-    return results(
+    made: Results = results(
         *(
             cell(release, verdicts[(number + at) % len(verdicts)], fixture=kind, start=index.releases[-6])
             for number, kind in enumerate(kinds)
             for at, release in enumerate(index.releases[-5:])
         )
     )
+    return made
 
 
-def measure(browser, file, steps):
+def measure(browser: Browser, file: Path, steps: dict[str, str]) -> None:
     """The page's own processor time, which other work on the machine does not stretch."""
     page = browser.new_page()
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-    def spent():
+    def spent() -> float:
         page.evaluate(PAINTED)
-        return next(
-            m["value"]
-            for m in session.send("Performance.getMetrics")["metrics"]
-            if m["name"] == "TaskDuration"
-        )
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(float(one["value"]) for one in metrics if one["name"] == "TaskDuration")
 
     page.goto(file.as_uri())
     page.wait_for_function("() => !document.getElementById('filters').hidden")
@@ -59,11 +58,11 @@ def measure(browser, file, steps):
         before = after
 
 
-def typing(text):
+def typing(text: str) -> str:
     return f"text.value = {text!r}; text.dispatchEvent(new Event('input', {{bubbles: true}}))"
 
 
-def main():
+def main() -> None:
     run = load_results(Path(sys.argv[1])) if sys.argv[1:] else whole_provider()
     overview, start = Overview(run), time.process_time()
     report = render_page(overview)

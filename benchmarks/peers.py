@@ -50,7 +50,8 @@ class PeerCell:
 
 
 def shell_loop(cell: PeerCell, terraform: Path, folder: Path, env: dict[str, str]) -> str:
-    command = ["sh", Path(__file__).with_name("plain_cell.sh"), terraform, cell.google, cell.start or ""]
+    script = Path(__file__).with_name("plain_cell.sh")
+    command = ["sh", str(script), str(terraform), cell.google, cell.start or ""]
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
     return done.stdout + done.stderr
 
@@ -65,7 +66,7 @@ def with_tftest(cell: PeerCell, terraform: Path, folder: Path, env: dict[str, st
         (folder / "versions.tf").write_text(VERSIONS_FILE % cell.google)
         module.execute_command("init", "-upgrade", "-input=false", "-no-color")
         module.execute_command("validate", "-no-color")
-        return module.plan()
+        return str(module.plan())
     except tftest.TerraformTestError as error:
         return str(error.args)
 

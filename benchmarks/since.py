@@ -14,6 +14,8 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
 
 from automation.since_index.building import google_binaries
 from automation.since_index.probes import can_be_set, probe, validate
@@ -23,21 +25,22 @@ from tfmatrix.index.timeline import State
 from tfmatrix.model.versions import Version
 
 
-def draw(seed, count):
+def draw(seed: int, count: int) -> list[Name]:
     histories = {
         Name(owner, path): history
         for owner, paths in shipped_index().owners.items()
         if owner.startswith(("google_", "data."))
         for path, history in paths.items()
     }
-    chance, names = random.Random(seed), []
+    chance = random.Random(seed)
+    names: list[Name] = []
     for position in range(count):
         mark = list(State)[position % 3]
         names.append(chance.choice(sorted(n for n, h in histories.items() if mark in h and n not in names)))
     return names
 
 
-def ask(name):
+def ask(name: Name) -> tuple[dict[str, Any], float, float]:
     """The answer, and its seconds on the clock and on the processor."""
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | {"TFMATRIX_CACHE_DIR": cache, "TFMATRIX_SOURCES": ""}
@@ -48,26 +51,26 @@ def ask(name):
         return json.loads(output)["google"], time.perf_counter() - start, sum(os.times()[2:4]) - before
 
 
-def claims(answer, releases):
+def claims(answer: dict[str, Any], releases: Sequence[str]) -> dict[str, tuple[bool, bool | None]]:
     """By release: whether it has the name, and whether it deprecates it, if the answer says."""
     spans = answer.get("spans", [[answer["added"], answer["removed"]]])
 
-    def has(release):
+    def has(release: str) -> bool:
         at = Version.parse(release)
         return any(Version.parse(a) <= at and (not r or at < Version.parse(r)) for a, r in spans)
 
-    def beside(release):
+    def beside(release: str) -> Sequence[str]:
         return releases[max(releases.index(release) - 1, 0) : releases.index(release) + 1]
 
     bounds = filter(None, [*(bound for span in spans for bound in span), answer["deprecated"]])
-    said = {release: (has(release), None) for bound in bounds for release in beside(bound)}
+    said: dict[str, tuple[bool, bool | None]] = {r: (has(r), None) for bound in bounds for r in beside(bound)}
     said[releases[-1]] = has(releases[-1]), bool(answer["deprecated"])
     for release in beside(answer["deprecated"]) if answer["deprecated"] else ():
         said[release] = has(release), release == answer["deprecated"]
     return said
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=30)
@@ -75,7 +78,8 @@ def main():
     releases, names = shipped_index().releases, draw(arguments.seed, arguments.count)
     answers = {name: ask(name) for name in names}
     expected = {name: claims(answers[name][0], releases) for name in names}
-    probes, warns = defaultdict(dict), set()
+    probes: dict[str, dict[str, str]] = defaultdict(dict)
+    warns = set()
     with google_binaries() as (_, read):
         for number, name in enumerate(names):
             for release, (has, _) in expected[name].items():
@@ -95,10 +99,12 @@ def main():
         agreeing += not differences
         bounds = " ".join(answers[name][0][key] or "-" for key in ("added", "deprecated", "removed"))
         print(f"{name} {bounds}: {'but ' + ', '.join(differences) if differences else 'agrees'}")
-    tried = sum(map(len, probes.values()))
-    print(f"{agreeing} of {len(names)} agree, in {tried} probes on {len(probes)} releases.")
-    slowest = [max(answer[at] for answer in answers.values()) for at in (1, 2)]
-    print("The slowest answer took {:.2f} s, and at most {:.2f} s of processor time.".format(*slowest))
+    total = sum(map(len, probes.values()))
+    print(f"{agreeing} of {len(names)} agree, in {total} probes on {len(probes)} releases.")
+    _, clock, processor = zip(*answers.values(), strict=True)
+    print(
+        f"The slowest answer took {max(clock):.2f} s, and at most {max(processor):.2f} s of processor time."
+    )
     return agreeing != len(names)
 
 

@@ -14,6 +14,7 @@ import time
 from dataclasses import asdict
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from tabulate import tabulate
 
@@ -37,7 +38,7 @@ def choose_cells() -> dict[str, list[PeerCell]]:
     first = product(FIRST_PLANS.items(), CORES, RELEASES)
     return {
         "first plans": [
-            PeerCell(name, source(name), inputs, *versions) for (name, inputs), *versions in first
+            PeerCell(name, source(name), {**inputs}, *versions) for (name, inputs), *versions in first
         ],
         "upgrades": [
             PeerCell(name, source(name), {}, core, target, start)
@@ -48,7 +49,7 @@ def choose_cells() -> dict[str, list[PeerCell]]:
 
 
 def write_matrix(folder: Path, cells: list[PeerCell]) -> Path:
-    entries = {}
+    entries: dict[str, Any] = {}
     for cell in cells:
         (folder / cell.fixture).mkdir(parents=True, exist_ok=True)
         (folder / cell.fixture / "main.tf").write_text(cell.source)

@@ -70,7 +70,8 @@ def gather(from_google: list[Recording], others: list[Recording]) -> dict[str, E
     for recording in from_google:
         spy, sights = _Spy({}), {}
         for step in Replay(ObjectAge.NEW, spy).run(recording.text):
-            if step.shows_own_object and step.route.is_documented and not is_unfinished(step.google.reply):
+            is_documented = step.route and step.route.is_documented
+            if step.shows_own_object and is_documented and not is_unfinished(step.google.reply):
                 sights[step.request.target, step.writes] = (*spy.last, step.google.reply)
         for (target, writes), (subject, ours, theirs) in sights.items():
             if target.endswith(subject.name):
@@ -87,7 +88,7 @@ def _note_zeros(evidence: dict[str, Evidence], recording: Recording) -> None:
         route = route_of("GET", exchange.url) if (exchange.method, exchange.status) == ("GET", 200) else None
         if route and route.action == "get" and not route.response.is_operation:
             url = urlsplit(exchange.url)
-            service = service_of(url.hostname, url.path)
+            service = service_of(url.hostname or "", url.path)
             pruned = without_zeros(Subject(service, "", route, ""), exchange.reply, kept=())
             left = {(path, str(value)) for path, value in leaves(pruned)}
             zeros = {path for path, value in leaves(exchange.reply) if (path, str(value)) not in left}

@@ -90,7 +90,7 @@ def _presence(having: list[Message], lacking: list[Message]) -> list[str] | None
         *(m.traits for m in lacking)
     )
     support = {trait: _logs(message for message in having if trait in message.traits) for trait in unseen}
-    best = max(sorted(support), key=support.get, default=None)
+    best = max(sorted(support), key=support.__getitem__, default=None)
     return [best] if best and support[best] >= max(_LEAST_FOR_A_PART, _logs(having) / 2) else None
 
 
