@@ -66,3 +66,10 @@ def test_terraforms_own_doubt_about_the_resource_stands_for_the_sign():
     (doubted,) = judged(("invalid", cell(verdict="inconclusive", findings=(lost,))))
     assert [one.notes for one in doubted.findings] == [lost.notes]
     assert not doubted.complete
+
+
+def test_two_paths_that_end_alike_are_two_findings():
+    paths = ["inner.size", "outer.size"]
+    suspects = tuple(Suspect((Sign(Verdict.UNSUPPORTED, path),), path, ()) for path in paths)
+    cells = type_results(PAIR, Survey("google_thing", 3, suspects=suspects), [showing("unsupported")] * 2)
+    assert [one.findings[0].name for one in cells] == paths

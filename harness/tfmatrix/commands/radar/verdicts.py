@@ -25,7 +25,8 @@ def type_results(pair: Pair, survey: Survey, confirmations: Sequence[CellResult]
     seen: set[tuple[Verdict, str]] = set()
     shown = []
     for suspect, result in zip(survey.suspects, confirmations, strict=True):
-        own = {(one.kind, subject(one)): one for one in _findings(suspect, result, address)}
+        found = (_with_path(one, suspect) for one in _findings(suspect, result, address))
+        own = {(one.kind, subject(one)): one for one in found}
         if new := [replace(own[key], configuration=suspect.configuration) for key in own if key not in seen]:
             shown.append((new, result.stages))
         seen.update(own)
@@ -78,6 +79,12 @@ def _findings(suspect: Suspect, result: CellResult, address: str) -> Iterator[Fi
             summary = Summary.SCREENED.format(address, sign.kind, sign.name)
             finding = Finding(sign.kind, Stage.UPGRADE, sign.name, address, None, None, summary)
             yield undecided(finding, Doubt.UNCONFIRMED, shorten(why, _REASON))
+
+
+def _with_path(finding: Finding, suspect: Suspect) -> Finding:
+    """Terraform's errors give only the last part of a name, which several blocks may share."""
+    paths = [sign.name for sign in suspect.signs if sign.name.rpartition(".")[2] == finding.name]
+    return replace(finding, name=paths[0]) if len(paths) == 1 and not finding.changes else finding
 
 
 def coverage_of(survey: Survey) -> Coverage:
