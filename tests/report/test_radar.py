@@ -45,3 +45,10 @@ def test_a_partial_run_says_so_and_names_what_it_did_rehearse(tmp_path, fields):
 def test_two_pairs_in_one_file_are_no_single_release():
     first, second = radar_results("6.1.0"), radar_results("6.2.0")
     assert sweep_of(replace(first, cells=first.cells + second.cells)) is None
+
+
+@pytest.mark.parametrize(("version", "spans"), [("6.1.0", False), ("6.3.0", True)])
+def test_the_page_says_how_to_run_it_again_and_whether_it_spans_releases(tmp_path, version, spans):
+    _, page = published(tmp_path, radar_results(version))
+    assert f"`tfmatrix radar --from-google 6.0.0 --google {version} --only TYPE`" in page
+    assert ("releases between the two were not tried" in page) == spans

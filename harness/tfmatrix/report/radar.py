@@ -7,6 +7,7 @@ from functools import cached_property
 from tfmatrix.model.radar import COMMAND
 from tfmatrix.model.releases import Release
 from tfmatrix.model.results import CellResult, Finding, Results, Verdict
+from tfmatrix.model.versions import Version, implied_between
 from tfmatrix.report.groups import grouped
 from tfmatrix.results.outcome import blamed, has_run, incomplete_reasons
 from tfmatrix.support.text import Code, Phrase, count, listed, shorten
@@ -83,6 +84,10 @@ class Sweep:
     @cached_property
     def added(self) -> list[str]:
         return [cell.fixture for cell in self.results.cells if not has_run(cell)]
+
+    @property
+    def spans_releases(self) -> bool:
+        return bool(implied_between(Version.parse(self.before.version), Version.parse(self.after.version)))
 
     @property
     def is_partial(self) -> bool:

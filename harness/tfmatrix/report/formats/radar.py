@@ -43,6 +43,11 @@ def _sections(sweep: Sweep, overview: Overview) -> Iterator[str]:
     yield from (gfm.text(f"Not tried: {entry.what}. {entry.why}") for entry in results.untested)
     core = str(results.cells[0].core).capitalize()
     yield gfm.text(_METHOD.format(before=sweep.before, after=sweep.after, core=core))
+    if sweep.spans_releases:
+        yield "The releases between the two were not tried, so a finding may have come with one of those."
+    if sweep.sightings or sweep.doubts:
+        pair = f"--from-google {sweep.before.version} --google {sweep.after.version}"
+        yield f"To see one for yourself, run {gfm.code(f'tfmatrix radar {pair} --only TYPE')}."
     if overview.news:
         yield from ["## What changed", *map(topic_section, overview.news)]
     for harm, sightings in sweep.sightings.items():
