@@ -10,10 +10,12 @@ from pathlib import Path
 from automation.github_api import Repository, download
 from automation.radar_site.entries import due
 from automation.radar_site.pages import COMMITTED, Folder, entries_in, on_disk, write_pages
+from automation.radar_site.web import write_web_pages
 from automation.since_index import site as since_site
 from automation.since_index.building import google_binaries
 from automation.tracking_issue import update_issue
 from tfmatrix.model.errors import ExitCode, FatalError, TfmatrixError
+from tfmatrix.report.formats.page import render_page
 from tfmatrix.report.overview import Overview
 from tfmatrix.results.outcome import exit_code
 from tfmatrix.results.storage import RESULTS_FILE, load_results, merge
@@ -62,6 +64,12 @@ def releases(folder: Path, published: Folder) -> int:
     if (index := published(since_site.INDEX_FILE)) is not None:
         write_atomically(site / since_site.INDEX_FILE, index)
     since_site.publish(site)
+    links = {"Since which release?": since_site.PAGE_FILE}
+    if entries:
+        write_web_pages(site / _RADAR, entries)
+        links["Is this release safe to take?"] = f"{_RADAR}/index.html"
+    if (site / RESULTS_FILE).exists():
+        write_atomically(site / "index.html", render_page(Overview(load_results(site)), links).encode())
     return 0
 
 
@@ -82,6 +90,8 @@ def last_site(place: str | None = None, *, fresh: bool = False) -> Folder:
     site = place or Repository.from_environment().pages_url()
     if site.startswith(("http://", "https://")):
         return lambda name: download(f"{site.rstrip('/')}/{name}")
+    if not Path(site).is_dir():
+        raise FatalError(f"--published: {site} is no folder or URL. Pass --fresh if there is no site yet.")
     return on_disk(Path(site))
 
 

@@ -6,15 +6,17 @@ from pathlib import Path
 
 from automation.radar_site.pages import COMMITTED, on_disk, write_pages
 from tfmatrix.model.errors import TfmatrixError
-from tfmatrix.results.storage import load_results
+from tfmatrix.report.groups import grouped
+from tfmatrix.results.storage import load_results, merge
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m automation.radar_site", description=__doc__)
-    parser.add_argument("results", nargs="+", type=Path, help="one file or folder for each release")
+    parser.add_argument("results", nargs="+", type=Path, help="files or folders; shards are joined")
     paths = parser.parse_args().results
     try:
-        entries = write_pages(COMMITTED, [on_disk(COMMITTED)], [load_results(path) for path in paths])
+        by_release = grouped(map(load_results, paths), lambda run: frozenset(c.provider for c in run.cells))
+        entries = write_pages(COMMITTED, [on_disk(COMMITTED)], [*map(merge, by_release.values())])
     except TfmatrixError as error:
         print(error, file=sys.stderr)
         return error.exit_code

@@ -9,29 +9,29 @@ from tfmatrix.support.text import listed
 
 LIST_FILE = "README.md"
 FEED_FILE = "feed.xml"
-_TITLE = "Radar: what each google provider release does to existing resources"
+TITLE = "Radar: what each google provider release does to existing resources"
 _ID = "urn:tfmatrix:radar"  # not the site's address, so that a move brings no entry a second time
 _TYPES_NAMED = 30
 
 
-def render_list(entries: Sequence[Entry]) -> bytes:
+def render_list(entries: Sequence[Entry], suffix: str = ".md") -> bytes:
     rows = (
-        [f"[{gfm.text(entry.version)}]({entry.page})", *map(gfm.text, [entry.headline, entry.tally])]
+        [f"[{gfm.text(entry.version)}]({entry.page(suffix)})", *map(gfm.text, [entry.headline, entry.tally])]
         for entry in entries
     )
     table = gfm.table(["Release", "Findings", "Rehearsed"], rows)
-    return f"# {_TITLE}\n\n{table}\n\nFollow new releases in the [Atom feed]({FEED_FILE}).\n".encode()
+    return f"# {TITLE}\n\n{table}\n\nFollow new releases in the [Atom feed]({FEED_FILE}).\n".encode()
 
 
-def render_feed(entries: Sequence[Entry]) -> bytes:
+def render_feed(entries: Sequence[Entry], home: str = LIST_FILE, suffix: str = ".md") -> bytes:
     """RFC 4287. A reader resolves the links against the feed's own address."""
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
-    _describe(feed, _ID, _TITLE, max(entry.date for entry in entries), LIST_FILE)
+    _describe(feed, _ID, TITLE, max(entry.date for entry in entries), home)
     SubElement(SubElement(feed, "author"), "name").text = "tfmatrix"
     for entry in entries:
         item = SubElement(feed, "entry")
         title = f"google {entry.version}: {entry.headline}"
-        _describe(item, f"{_ID}:google:{entry.version}", title, entry.date, entry.page)
+        _describe(item, f"{_ID}:google:{entry.version}", title, entry.date, entry.page(suffix))
         types = f" Findings in {listed(entry.types, _TYPES_NAMED)}." if entry.types else ""
         SubElement(item, "summary").text = f"{entry.tally}.{types}"
     indent(feed)

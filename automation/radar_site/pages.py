@@ -27,7 +27,7 @@ def entries_in(folders: Sequence[Folder]) -> list[Entry]:
 
 def write_pages(out: Path, earlier: Sequence[Folder], runs: Sequence[Results]) -> list[Entry]:
     pages: dict[Entry, Callable[[], bytes | None]] = {
-        entry: partial(folder, entry.page)
+        entry: partial(folder, entry.page())
         for folder in earlier
         for entry in read_entries(folder(ENTRIES_FILE))
     }
@@ -39,8 +39,9 @@ def write_pages(out: Path, earlier: Sequence[Folder], runs: Sequence[Results]) -
         return []
     for entry in entries:
         if (page := pages[entry]()) is None:
-            raise FatalError(f"{entry.page} is gone. Pass --fresh to start from the committed pages.")
-        write_atomically(out / entry.page, page)
-    for name, render in {LIST_FILE: render_list, FEED_FILE: render_feed, ENTRIES_FILE: dump_entries}.items():
-        write_atomically(out / name, render(entries))
+            raise FatalError(f"{entry.page()} is gone. Pass --fresh to start from the committed pages.")
+        write_atomically(out / entry.page(), page)
+    write_atomically(out / LIST_FILE, render_list(entries))
+    write_atomically(out / FEED_FILE, render_feed(entries))
+    write_atomically(out / ENTRIES_FILE, dump_entries(entries))
     return entries

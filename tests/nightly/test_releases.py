@@ -1,9 +1,13 @@
+import posixpath
+import re
 from contextlib import nullcontext
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
 from automation import night
+from automation.radar_site import __main__ as adding
 from automation.radar_site.entries import Entry, due, read_entries
 from tests.report.helpers import radar_results
 from tfmatrix.model.errors import FatalError
@@ -68,7 +72,7 @@ def test_a_site_that_cannot_be_carried_over_stops_the_night(play, github, file, 
 
 def test_the_newest_releases_are_due_back_to_the_first_with_a_page():
     offered = [f"6.{minor}.0" for minor in range(7, 14)]
-    done = [Entry(version, "2026-05-19", "", "") for version in ("6.8.0", "6.12.0")]
+    done = [Entry(*pair, "2026-05-19", "", "") for pair in [("6.8.0", "6.7.0"), ("6.12.0", "6.11.0")]]
     assert due(offered, []) == ["6.13.0"]
     assert due(offered, done) == ["6.13.0", "6.11.0", "6.10.0"]
     assert due(offered[:3], done) == ["6.9.0"]
@@ -81,3 +85,45 @@ def test_a_shard_runs_each_due_release_even_after_one_failed(play, tmp_path, mon
     monkeypatch.setattr(night, "_tfmatrix", lambda words, out: outs.append(out) or 2 * ("6.3.0" in words))
     assert night.radar(tmp_path, "1/4", [], night.last_site()) == 2
     assert outs == [tmp_path / "radar" / version / "1-of-4" for version in ("6.3.0", "6.2.0")]
+
+
+def test_a_page_that_spans_releases_is_due_again_once_they_are_offered():
+    done = [Entry("6.3.0", "6.1.0", "2026-05-19", "", "")]
+    assert due(["6.1.0", "6.3.0"], done) == []
+    assert due(["6.1.0", "6.2.0", "6.3.0"], done) == ["6.3.0"]
+
+
+def test_a_later_partial_night_does_not_hide_a_finding(play):
+    play("first", radar_results(shard=Shard(1, 2, "m")))
+    later = radar_results(verdict="ok", shard=Shard(2, 2, "m"))
+    assert play("second", later) == ["google 6.1.0: Found replacements in 1 type"]
+
+
+def test_every_page_can_be_reached_from_the_front_page(play, github, tmp_path):
+    write_atomically(tmp_path / "first/site/results.json", dump_results(radar_results()))
+    play("first", radar_results())
+    reached = ["index.html"]
+    for name in reached:
+        links = re.findall(r' href="([\w./-]+)"', github.site[name].decode())
+        reached += {posixpath.normpath(posixpath.join(name, "..", link)) for link in links} - {*reached}
+    pages = {"index.html", "since.html", "radar/index.html", "radar/feed.xml", "radar/google-6.1.0.html"}
+    assert set(reached) == pages
+    assert b"&lt;b&gt;Refused" in github.site["radar/google-6.1.0.html"]
+    assert b".md" not in github.site["radar/feed.xml"]
+
+
+def test_a_mistyped_folder_is_no_empty_site(tmp_path):
+    with pytest.raises(FatalError, match="typo is no folder"):
+        night.last_site(str(tmp_path / "typo"))
+
+
+def test_shards_are_joined_for_the_committed_pages(tmp_path, monkeypatch):
+    whole = radar_results()
+    for number, cells in enumerate([whole.cells[:1], whole.cells[1:]], 1):
+        part = replace(whole, cells=cells, shard=Shard(number, 2, "m"))
+        write_atomically(tmp_path / f"{number}.json", dump_results(part))
+    monkeypatch.setattr(adding, "COMMITTED", tmp_path / "radar")
+    monkeypatch.setattr("sys.argv", ["radar_site", str(tmp_path / "1.json"), str(tmp_path / "2.json")])
+    assert adding.main() == 0
+    (entry,) = read_entries((tmp_path / "radar/releases.json").read_bytes())
+    assert (entry.types, entry.is_whole) == (("google_a",), True)

@@ -40,7 +40,7 @@ def _of_cells(fixtures: list[FixtureResults]) -> Iterator[tuple[str, list[Item]]
         Verdict.SKIPPED: lambda cell: (
             (cell.notes[:1] or ["skipped"]) if cell.verdict is Verdict.SKIPPED else ()
         ),
-        "incomplete": _incomplete,
+        "incomplete": left_undone,
         SUBSTITUTED: lambda cell: [LABEL_MEANINGS[SUBSTITUTED]] * cell.substituted,
     }
     for word, reasons in kinds.items():
@@ -60,7 +60,7 @@ def _unavailable(cell: CellResult) -> Iterable[str]:
     return [f"{listed(cell.missing)} could not be had"] if cell.missing else incomplete_reasons(cell)
 
 
-def _incomplete(cell: CellResult) -> Iterator[str]:
+def left_undone(cell: CellResult) -> Iterator[str]:
     if has_run(cell):
         yield from incomplete_reasons(cell)
         if cell.not_rehearsed:

@@ -290,3 +290,10 @@ def test_a_review_shows_what_changes_for_callers(visit):
     change = InterfaceChange("net", "var.region", "is removed", True)
     page = visit(overview(cell(), review=Review("main", "abcdef0123456789"), interface=(change,)))
     expect(page.locator("#review")).to_contain_text("var.region is removed")
+
+
+def test_the_incomplete_filter_finds_what_not_tested_calls_incomplete(visit):
+    page = visit(overview(replace(BROKEN, not_rehearsed=("google_thing.x",)), cell()))
+    expect(page.locator("#not-tested > summary")).to_contain_text("1 incomplete cell")
+    page.get_by_label("Verdict", exact=True).select_option(label="incomplete")
+    assert shown(page) == ["secret"]

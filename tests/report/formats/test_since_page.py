@@ -31,9 +31,14 @@ def test_it_searches_names_and_says_where_releases_are_missing(open_page):
     expect(page.locator("#matches")).to_contain_text("No name matches")
 
 
+def test_a_block_in_between_may_be_left_out(open_page):
+    page = open_page(render_since_page(index_of({"4.0.0": ["google_t outer.inner"]})), "#q=google_t.inner")
+    assert rows(page) == ["google_t.outer.inner | added by 4.0.0"]
+
+
 def test_it_lists_what_a_release_changed(open_page):
     page = open_page(render_since_page(INDEX))
-    expect(page.locator("#matches")).to_contain_text("4 names changed in 4.4.0")
+    expect(page.locator("#matches")).to_contain_text("4 names changed after 4.1.0 and by 4.4.0")
     page.get_by_label("Release").select_option("4.1.0")
     page.get_by_label("Change").select_option("added")
     assert rows(page) == ["google_t.exact | added in 4.1.0"]

@@ -1,6 +1,6 @@
 """`index.html`. The answers show without its script, which adds the filters and each cell's details."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from tfmatrix.model.explored import as_one_variant
@@ -33,7 +33,8 @@ class Strips:
     by_core: dict[str, list[Tile]]
 
 
-def render_page(overview: Overview) -> str:
+def render_page(overview: Overview, links: Mapping[str, str] | None = None) -> str:
+    """`links` lead to the other pages of a site, by their titles."""
     cells = overview.results.cells
     verdicts = {cell.verdict for cell in cells}
     kinds = verdicts | {finding.kind for cell in cells for finding in cell.findings}
@@ -42,6 +43,7 @@ def render_page(overview: Overview) -> str:
         "page",
         page_data(overview),
         title=TITLE,
+        links=links or {},
         overview=overview,
         provenance=overview.results.provenance,
         not_tested=not_tested(overview),

@@ -8,6 +8,7 @@ from tfmatrix.report.excerpts import mismatch, plan_diff
 from tfmatrix.report.folding import because, fold_key, joint_claim, moved_block
 from tfmatrix.report.grid import LABEL_MEANINGS, GridEntry, answer
 from tfmatrix.report.groups import grouped, place
+from tfmatrix.report.not_tested import left_undone
 from tfmatrix.report.overview import Overview
 from tfmatrix.report.spans import release_title
 from tfmatrix.report.tfvars import tfvars
@@ -41,15 +42,14 @@ def page_data(overview: Overview) -> dict[str, object]:
     cells = []
     for cell in overview.results.cells:
         shown = answer(cell, upgrades=(cell.fixture, cell.variant) in upgrades)
-        command = repro_command(cell.id)
+        command, label = repro_command(cell.id), f"{MARKS[shown.status]} {shown}"
+        is_incomplete = shown.status is Status.INCOMPLETE or any(left_undone(cell))
         cells.append(
             [
                 cell.id,
                 shared((cell.fixture, cell.variant, release_title(cell.core))),
                 shared(str(cell.provider or "")),
-                shared(
-                    (shown.status, shown.verdict, f"{MARKS[shown.status]} {shown}", VERDICTS[shown.verdict])
-                ),
+                shared((shown.status, shown.verdict, label, VERDICTS[shown.verdict], is_incomplete)),
                 [shared(entry) for entry in _entries(cell.findings)],
                 [shared(section) for section in _sections(cell, shown) if section["lines"]],
                 *([] if command == f"tfmatrix repro {cell.id}" else [command]),

@@ -1,10 +1,10 @@
 const { values } = data;
 const cells = data.cells.map(([id, subject, provider, answer, findings, sections, command]) => {
   const [fixture, variant, core] = values[subject];
-  const [status, verdict, label, meaning] = values[answer];
+  const [status, verdict, label, meaning, isIncomplete] = values[answer];
   command ??= `tfmatrix repro ${id}`;
   provider = values[provider];
-  return { id, fixture, variant, core, provider, status, verdict, label, meaning, findings, sections, command };
+  return { id, fixture, variant, core, provider, status, verdict, label, meaning, isIncomplete, findings, sections, command };
 });
 const cellsById = new Map(cells.map((cell) => [cell.id, cell]));
 
@@ -23,7 +23,7 @@ const textOf = (value) => (typeof value === "string" ? value : Object.values(val
 const searchable = values.map((value) => (value.mute ? "" : textOf(value).toLowerCase()));
 
 function mentions(cell, word) {
-  cell.words ??= [cell.id, cell.core, cell.provider, cell.label].join(" ").toLowerCase();
+  cell.words ??= [cell.id, cell.core, cell.provider, cell.label, cell.isIncomplete ? "incomplete" : ""].join(" ").toLowerCase();
   const found = (at) => searchable[at].includes(word);
   return cell.words.includes(word) || cell.findings.some(found) || cell.sections.some(found);
 }
@@ -52,7 +52,7 @@ function filter() {
     const sought = words.filter((word) => !fixture.words.includes(word));
     const matches = (cell) =>
       (!core || cell.core === core) &&
-      (!verdict || verdict === cell.verdict || verdict === `is:${cell.status}`) &&
+      (!verdict || verdict === cell.verdict || (verdict === "is:incomplete" ? cell.isIncomplete : verdict === `is:${cell.status}`)) &&
       sought.every((word) => mentions(cell, word));
     total += prune(fixture, matches, isFiltered);
   }

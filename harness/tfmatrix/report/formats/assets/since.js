@@ -62,13 +62,17 @@ function start({ releases, owners }) {
     const isEmpty = !words.length && !change && !byId("release").value;
     const release = isEmpty ? releases.at(-1) : byId("release").value;
     const fits = (event) => (!change || event.kind === change) && (!release || event.release === release);
-    found = entries.filter(({ name, changes }) => words.every((word) => name.includes(word)) && changes.some(fits));
+    const having = (parts) => entries.filter(({ name, changes }) => parts.every((part) => name.includes(part)) && changes.some(fits));
+    found = having(words);
+    if (!found.length) found = having(words.flatMap((word) => word.split("."))); // a block in between may be left out
     const last = words.at(-1);
     const closeness = ({ name }) => (name === last ? 2 : Number(name.endsWith(`.${last}`)));
     if (last) found = [2, 1, 0].flatMap((wanted) => found.filter((entry) => closeness(entry) === wanted));
     const names = `${number(found.length)} name${found.length === 1 ? "" : "s"}`;
-    byId("matches").value = isEmpty ? `${names} changed in ${release}, the newest release here.`
-      : found.length ? `${names}.` : "No name matches. Try fewer or shorter words. It may exist only in google-beta.";
+    const when = data.afterGaps.includes(release) ? `after ${releases.at(-2)} and by` : "in";
+    byId("matches").value = isEmpty ? `${names} changed ${when} ${release}, the newest release here.`
+      : found.length ? `${names}.`
+      : "No name matches. Check the spelling, or try fewer or shorter words. It may also exist only in google-beta.";
     byId("names").hidden = !found.length;
     byId("names").replaceChildren();
     showMore();

@@ -1,0 +1,17 @@
+<?xml version='1.0' encoding='utf-8'?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+  <id>urn:tfmatrix:radar</id>
+  <title>Radar: what each google provider release does to existing resources</title>
+  <updated>2026-12-29T00:00:00Z</updated>
+  <link href="README.md" />
+  <author>
+    <name>tfmatrix</name>
+  </author>
+  <entry>
+    <id>urn:tfmatrix:radar:google:7.33.0</id>
+    <title>google 7.33.0: Found configurations that stop working in 3 types and changes only in the state in 1 type</title>
+    <updated>2026-12-29T00:00:00Z</updated>
+    <link href="google-7.33.0.md" />
+    <summary>1,157 of 1,211 resource types rehearsed from google 7.26.0. Findings in google_apigee_env_keystore, google_ces_app, google_lustre_instance and google_project_service.</summary>
+  </entry>
+</feed>
