@@ -47,7 +47,7 @@ def _sections(sweep: Sweep, overview: Overview) -> Iterator[str]:
         yield "The releases between the two were not tried, so a finding may have come with one of those."
     if sweep.sightings or sweep.doubts:
         pair = f"--from-google {sweep.before.version} --google {sweep.after.version}"
-        yield f"To see one for yourself, run {gfm.code(f'tfmatrix radar {pair} --only TYPE')}."
+        yield f"To see a finding for yourself, run {gfm.code(f'tfmatrix radar {pair} --only TYPE')}."
     if overview.news:
         yield from ["## What changed", *map(topic_section, overview.news)]
     for harm, sightings in sweep.sightings.items():
