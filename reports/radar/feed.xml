@@ -14,4 +14,18 @@
     <link href="google-7.33.0.md" />
     <summary>1,157 of 1,211 resource types rehearsed from google 7.26.0. Findings in google_apigee_env_keystore, google_ces_app, google_lustre_instance and google_project_service.</summary>
   </entry>
+  <entry>
+    <id>urn:tfmatrix:radar:google:7.26.0</id>
+    <title>google 7.26.0: Found configurations that stop working in 3 types</title>
+    <updated>2026-12-29T00:00:00Z</updated>
+    <link href="google-7.26.0.md" />
+    <summary>1,140 of 1,195 resource types rehearsed from google 7.25.0. Findings in google_cloud_run_v2_service, google_cloudfunctions2_function and google_compute_region_backend_bucket.</summary>
+  </entry>
+  <entry>
+    <id>urn:tfmatrix:radar:google:7.25.0</id>
+    <title>google 7.25.0: Found changes in place in 1 type</title>
+    <updated>2026-12-29T00:00:00Z</updated>
+    <link href="google-7.25.0.md" />
+    <summary>1,132 of 1,184 resource types rehearsed from google 7.21.0. Findings in google_managed_kafka_cluster.</summary>
+  </entry>
 </feed>
