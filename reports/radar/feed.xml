@@ -28,4 +28,18 @@
     <link href="google-7.25.0.md" />
     <summary>1,132 of 1,184 resource types rehearsed from google 7.21.0. Findings in google_managed_kafka_cluster.</summary>
   </entry>
+  <entry>
+    <id>urn:tfmatrix:radar:google:7.21.0</id>
+    <title>google 7.21.0: No finding in what was rehearsed</title>
+    <updated>2026-12-29T00:00:00Z</updated>
+    <link href="google-7.21.0.md" />
+    <summary>1,130 of 1,182 resource types rehearsed from google 7.20.0.</summary>
+  </entry>
+  <entry>
+    <id>urn:tfmatrix:radar:google:7.20.0</id>
+    <title>google 7.20.0: Found crashes in 1 type</title>
+    <updated>2026-12-29T00:00:00Z</updated>
+    <link href="google-7.20.0.md" />
+    <summary>1,126 of 1,177 resource types rehearsed from google 7.19.0. Findings in google_network_security_authz_policy.</summary>
+  </entry>
 </feed>
