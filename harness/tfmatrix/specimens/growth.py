@@ -61,9 +61,7 @@ class Growth:
         for _ in range(_VALIDATIONS):
             if (specimen := self.drafts.write(wanted)) is None:
                 break
-            if (key := specimen.configuration()) not in self._validated:
-                self._validated[key] = self._bench.validate(specimen)
-            last = Tried(specimen, Trial(self._validated[key]))
+            last = Tried(specimen, Trial(self._validate(specimen)))
             if not last.trial.refusals or not self.drafts.learn(specimen, last.trial.refusals):
                 break
         return last
@@ -79,6 +77,11 @@ class Growth:
     def attempt(self, wanted: Sequence[str]) -> Tried | None:
         tried = self.valid(wanted)
         return tried if tried is None or tried.trial.refusals else self._rehearse(tried.specimen)
+
+    def _validate(self, specimen: Specimen) -> tuple[Refusal, ...]:
+        if (key := specimen.configuration()) not in self._validated:
+            self._validated[key] = self._bench.validate(specimen)
+        return self._validated[key]
 
     def _rehearse(self, specimen: Specimen) -> Tried:
         if (key := specimen.configuration()) not in self._trials:
@@ -176,7 +179,7 @@ class Growth:
     def try_spellings(self, smallest: Specimen) -> None:
         """A release may stop taking a parent's `id` where it took that as well as the `name`."""
         for specimen in self.drafts.respelt(smallest):
-            if not self._bench.validate(specimen):
+            if not self._validate(specimen):
                 self._rehearse(specimen)
 
     def try_contrasts(self, smallest: Specimen) -> None:
