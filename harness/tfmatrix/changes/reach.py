@@ -70,6 +70,12 @@ class Reach:
         """The changed configuration files of the local modules that any one file names as a `source`."""
         return {path for folder in self._sources(file, parent(file)) for path in self.configuration(folder)}
 
+    def reads_a_state(self, root: str) -> bool:
+        folders = (self._package.resolve(written) or written for written in self._modules(root))
+        return any(
+            b"terraform_remote_state" in self._content(f) for folder in folders for f in self._files(folder)
+        )
+
     def has_backend(self, folder: str) -> bool:
         return any(_BACKEND.search(_COMMENT.sub(b"", self._content(file))) for file in self._files(folder))
 

@@ -93,11 +93,17 @@ def _review(
     context: Context,
     base: Annotated[str, Option(metavar="REF", show_default=False, help="Where the change starts.")],
     directory: Module = Path(),
+    accept: Annotated[
+        list[str] | None,
+        Option(
+            metavar="GLOB", help="Let through the findings and interface changes with this address or name."
+        ),
+    ] = None,
 ) -> int:
     """Say what a pull request or a release does to those who run it."""
     from tfmatrix.commands.review.command import review
 
-    return review(context.obj, directory, base=base)
+    return review(context.obj, directory, base=base, accept=accept or ())
 
 
 @app.command("run", cls=taking_all(example="run --baseline last/results.json"))

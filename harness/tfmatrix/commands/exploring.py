@@ -12,6 +12,7 @@ from tfmatrix.config.modules import Definition, Module
 from tfmatrix.config.roles import is_deployment
 from tfmatrix.engine.cache import Cache, key_of
 from tfmatrix.engine.engine import Engine, OnResult
+from tfmatrix.exploration.aims import Aim
 from tfmatrix.exploration.coverage import Tally
 from tfmatrix.exploration.inputs.samples import samples_of
 from tfmatrix.exploration.search import SearchResult
@@ -57,6 +58,7 @@ class Explorer:
         self._tallies: dict[str, Tally] = {}
         self._folders: dict[str, Path] = {}  # by fixture, also of those in other shards
         self._announced: set[str] = set()
+        self.aims: dict[tuple[str, str], Aim] = {}  # by fixture and variant
 
     @property
     def coverage(self) -> dict[str, Coverage]:
@@ -89,7 +91,9 @@ class Explorer:
         for key, own in _by_variant(cells).items():
             explore = self._may_explore(own, results, chosen, by_default)
             known = {cell.id: results[cell.id] for cell in own}
-            runs.append(VariantRun(self, own, others.get(key, own), known, explore, with_faults))
+            runs.append(
+                VariantRun(self, own, others.get(key, own), known, explore, with_faults, self.aims.get(key))
+            )
             if not explore and self._may_explore(own, results, chosen, by_default, even_deployments=True):
                 runs[-1].otherwise = Missed.DEPLOYMENT
         self._in_step(
@@ -178,8 +182,11 @@ class Explorer:
     def _key(self, cell: Cell, result: CellResult, explore: bool) -> str:
         assembly = self._assembly(cell)
         workspace = self._builder.prepare(cell.configuration, cell.core, cell.provider)
+        aim = self.aims.get((cell.fixture, cell.variant))
         ran_on = (result.binaries, result.substituted, cell.api, cell.timeout)
-        return key_of("search", digest(encode(workspace.tree)), samples_of(assembly), ran_on, explore)
+        return key_of(
+            "search", digest(encode(workspace.tree)), samples_of(assembly), ran_on, explore, aim and aim.key
+        )
 
     def _schema_of(self, result: CellResult, module: Module, definition: Definition) -> BlockSchema | None:
         name = module.provider_of(definition) or ""

@@ -144,7 +144,8 @@ class Session:
             return self.print_ids(cells)
         if self.question.search is VersionSearch.FIRST_REPLACEMENT:
             return self.publish(amend(searcher.first_replacement(matrix, cells)))
-        return self.publish(amend(replace(self._judged(matrix, expansion, cells), shard=shard)))
+        candidates = select.only(expansion.cells, self.options.only or ())
+        return self.publish(amend(replace(self.judged(matrix, expansion, cells, candidates), shard=shard)))
 
     def print_ids(self, cells: Sequence[Cell]) -> ExitCode:
         self.mention_unused_modules()
@@ -201,8 +202,10 @@ class Session:
         self.require_a_sound_cell([result.error for result in results])
         return Explored(results, [(cell, final(result)) for cell, result in explored.more])
 
-    def _judged(self, matrix: Matrix, expansion: Expansion, cells: Sequence[Cell]) -> Results:
-        explored = self._explore(cells, select.only(expansion.cells, self.options.only or ()), expansion)
+    def judged(
+        self, matrix: Matrix, expansion: Expansion, cells: Sequence[Cell], candidates: Sequence[Cell]
+    ) -> Results:
+        explored = self._explore(cells, candidates, expansion)
 
         def judged(result: CellResult, rule: ExpectRule | None) -> CellResult:
             return judge(result, rule, matrix.allow_unavailable, excuse=matrix.excuse)
@@ -213,7 +216,7 @@ class Session:
         return Results(
             cells=(
                 *(judged(result, expansion.rules.get(result.id)) for result in explored.results),
-                *(result for result in more if status(result) is not Status.INCOMPLETE),
+                *(result for result in more if self.explorer.aims or status(result) is not Status.INCOMPLETE),
             ),
             descriptions={name: text for name, text in matrix.descriptions.items() if name in shown},
             untested=matrix.untested + expansion.untested,

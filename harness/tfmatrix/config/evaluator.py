@@ -34,7 +34,6 @@ from tfmatrix.hcl.values import (
     Entries,
     EvaluationError,
     Members,
-    TooLargeError,
     UnknownError,
     Value,
     is_countable,
@@ -91,7 +90,7 @@ class Evaluator:
     answers: Mapping[str, Any] = field(default_factory=dict)  # what data sources return, by address
     most_instances: int = limits.INSTANCES  # more count as an unknown number
     short_circuits: bool = True  # as recent cores do
-    too_large: list[Part] = field(default_factory=list)  # the arguments that were, so far
+    failures: list[tuple[File, Member, EvaluationError]] = field(default_factory=list)  # so far
     _values: dict[Unit, Value] = field(default_factory=dict)
 
     def scope(self, calls: Calls = ()) -> "Scope":
@@ -228,8 +227,7 @@ class Scope(Interpreter):
             return Value(UNKNOWN)
 
     def failed(self, file: File, member: Member, error: EvaluationError) -> None:
-        if isinstance(error, TooLargeError):
-            self.evaluator.too_large.append((file, member))
+        self.evaluator.failures.append((file, member, error))
 
     def member(self, subject: str, parts: Sequence[Part], names: Names, only: Sequence[str] = ()) -> Value:
         """An argument, or the list of the nested blocks of one name. `only` is a path to keep to below it."""

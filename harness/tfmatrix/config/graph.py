@@ -10,7 +10,7 @@ from tfmatrix.config.evaluator import Scope
 from tfmatrix.config.modules import Definition, Module, referred
 from tfmatrix.config.secrets import may_hold_secret, secrets_held, secrets_read
 from tfmatrix.hcl.native import parse_expression
-from tfmatrix.hcl.syntax import Expression, Mapping, Member, Reference, Step, string
+from tfmatrix.hcl.syntax import Call, Expression, Mapping, Member, Reference, Step, string
 from tfmatrix.model.workspace import Cause, Influence
 
 _Path = tuple[str, ...]
@@ -94,6 +94,20 @@ class Graph:
             pending = [unit for unit in pending if unit not in kept]
         return kept
 
+    @property
+    def file_readers(self) -> Iterator[str]:
+        for prefix, module in self.modules.items():
+            for definition in module.definitions.values():
+                for member in (member for _, block in definition.parts for member in block.members):
+                    calls = (
+                        part
+                        for value in member.expressions()
+                        for part in value.walk()
+                        if isinstance(part, Call)
+                    )
+                    if any(call.name.startswith(("file", "templatefile")) for call in calls):
+                        yield unit_of(prefix, module, definition, member)
+
     def providers_of(self, units: Set[str]) -> set[str | None]:
         return {module.provider_of(block) for unit, (module, block) in self.blocks.items() if unit in units}
 
@@ -169,8 +183,10 @@ class Graph:
             for _, block in definition.parts:
                 self._add_block(prefix, module, definition, block)
                 for member in block.members:
-                    unit = unit_of(prefix, module, definition, block, member)
+                    unit = unit_of(prefix, module, definition, member)
                     self.reads[unit].update(_units_read(prefix, module, member))
+                    if prefix:
+                        self.reads[unit].add((prefix[:-1], None))
 
     def _add_block(self, prefix: str, module: Module, definition: Definition, block: Member) -> None:
         address = prefix + definition.address
@@ -251,10 +267,12 @@ class Graph:
     def _attributes(self, address: str, steps: tuple[Step, ...]) -> list[_Node]:
         names = tuple(step for step in steps if isinstance(step, str))
         return self._parts(address, names) or [
-            node
-            for node in self._values.get(address, ())
-            if node.path[0] in _IDENTITY or node.path[0].endswith("_id")
+            node for node in self._values.get(address, ()) if is_identity(node.path[0])
         ]
+
+
+def is_identity(argument: str) -> bool:
+    return argument in _IDENTITY or argument.endswith("_id")
 
 
 def split_unit(unit: str) -> tuple[str, str]:
@@ -263,12 +281,13 @@ def split_unit(unit: str) -> tuple[str, str]:
     return unit[: prefix.end() if prefix else 0], unit[prefix.end() if prefix else 0 :]
 
 
-def unit_of(prefix: str, module: Module, definition: Definition, block: Member, member: Member) -> str:
+def unit_of(prefix: str, module: Module, definition: Definition, member: Member) -> str:
     """The unit that a member of a top-level block decides."""
     if definition.kind == "locals":
         return f"{prefix}local.{member.name}"
     if definition.kind == "import":
-        return prefix + (address_in(block.argument("to")) or "import")
+        blocks = (block for _, block in definition.parts if member in block.members)
+        return prefix + (address_in(next(blocks, member).argument("to")) or "import")
     called = module.calls.get(definition.address.removeprefix("module."))
     is_argument = called and f"var.{member.name}" in called.definitions
     return f"{prefix}{definition.address}" + (f".var.{member.name}" if is_argument else "")

@@ -1,5 +1,7 @@
 """Whether a folder is meant to be applied, or to be called by other modules."""
 
+import re
+
 from tfmatrix.config.modules import Module
 
 _VARIABLE_FILES = (".tfvars", ".tfvars.json", ".tfvars.j2", ".tfvars.json.j2")
@@ -8,7 +10,8 @@ _VARIABLE_FILES = (".tfvars", ".tfvars.json", ".tfvars.j2", ".tfvars.json.j2")
 def is_deployment(root: Module) -> bool:
     """It has a state or inputs of its own."""
     names = root.mount.package.entries(root.folder)
-    return _has_backend(root) or any(name.endswith(_VARIABLE_FILES) for name in names)
+    own = (name for name in names if not re.search("example|sample", name))
+    return _has_backend(root) or any(name.endswith(_VARIABLE_FILES) for name in own)
 
 
 def is_reusable(root: Module) -> bool:

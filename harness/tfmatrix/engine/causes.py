@@ -69,4 +69,10 @@ def _program(assembly: Assembly, configuration: Configuration) -> Program:
     files = (*inputs.automatic, *inputs.passed)
     given = {member.name: (file, member) for file in files for member in file.document.body.members}
     data = {address: answer.attributes for address, answer in answers_in(configuration)}
-    return Program(assembly.root, inputs.invented | configuration.explored | inputs.given, given, data)
+    return Program(
+        assembly.root,
+        inputs.invented | configuration.explored | inputs.given,
+        given,
+        data,
+        configuration.workspace or "default",
+    )

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from tfmatrix.changes.common_inputs import common_inputs
+from tfmatrix.changes.common_inputs import carried, common_inputs
 from tfmatrix.engine.user_files import read_start
 from tfmatrix.model.cells import Baseline, Cell
 from tfmatrix.model.declared import Requirement, contradictory
@@ -139,12 +139,10 @@ class Planner:
         if not (start := cell.baseline) or not cell.configuration.invent_vars:
             return cell
         first = (*start.earlier, start)[0]
-        assumed = common_inputs(
-            self._builder.assembly(first.configuration, first.core, _column(cell, first)),
-            self._builder.assembly(cell.configuration, cell.core, cell.provider),
-        )
-        start = start.changing(assumed=assumed)
-        return replace(cell, configuration=replace(cell.configuration, assumed=assumed), baseline=start)
+        before = self._builder.assembly(first.configuration, first.core, _column(cell, first))
+        after = self._builder.assembly(cell.configuration, cell.core, cell.provider)
+        assumed, explored = common_inputs(before, after), carried(cell.configuration.explored, before, after)
+        return cell.changing(partial(replace, assumed=assumed, explored=explored))
 
     def _side(
         self, workspace: Workspace, core: Release, builds: dict[str, str], versions: dict[str, str]
@@ -209,6 +207,8 @@ def _header(cell: Cell) -> CellResult:
         rehearsals=cell.rehearsals,
         left_out=cell.configuration.left_out,
         inputs=cell.configuration.explored,
+        environment=cell.environment,
+        only=cell.configuration.only,
     )
 
 

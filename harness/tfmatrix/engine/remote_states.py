@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tfmatrix.config.evaluator import Evaluator
 from tfmatrix.engine.host import AppliedState
 from tfmatrix.engine.planning import Planner
 from tfmatrix.model.cells import Baseline, Cell, Configuration
 from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.outputs import Borrowed
 from tfmatrix.prepare.builder import Builder
-from tfmatrix.prepare.remote_states import StateRead
+from tfmatrix.prepare.remote_states import StateRead, owner_configuration
 from tfmatrix.scenario.jobs import Job
 from tfmatrix.terraform.state_values import outputs_in, read_values
 
@@ -42,11 +41,19 @@ class RemoteStates:
         for folder in dict.fromkeys(f for side in reads for _, f in side if str(f) not in readers):
             reading = [at for at, side in enumerate(reads) if any(owner == folder for _, owner in side)]
             outputs = _outputs_read([read for side in reads for read, owner in side if owner == folder])
-            owners = [_owner(folder, sides[at][0], outputs) for at in reading]
+            only = tuple(f"output.{name}" for name in outputs) or None
+            firsts = {at: next(read for read, owner in reads[at] if owner == folder) for at in reading}
+            owners = [
+                replace(owner_configuration(folder, sides[at][0], firsts[at]), only=only) for at in reading
+            ]
             for at, found in zip(reading, self._applied(cell, owners, readers), strict=False):
                 shown = Path(os.path.relpath(folder, Path(sides[at][0].path).resolve())).as_posix()
                 for read in (read for read, owner in reads[at] if owner == folder):
-                    doubtful = found.doubtful if read.is_default_workspace else tuple(found.outputs)
+                    doubtful = (
+                        found.doubtful
+                        if read.workspace and read.workspace == firsts[at].workspace
+                        else tuple(found.outputs)
+                    )
                     borrowed[at].append(replace(found, address=read.address, folder=shown, doubtful=doubtful))
         return cell.borrowing(tuple(borrowed[0]), tuple(borrowed[-1])) if any(borrowed) else cell
 
@@ -82,7 +89,7 @@ class RemoteStates:
 
     def _borrowed(self, owner: Configuration, applied: AppliedState, cell: Cell, job: Job) -> Borrowed:
         assembly = self.builder.assembly(owner, cell.core, None)
-        scope, outputs = Evaluator(assembly.root, assembly.inputs.given).scope(), outputs_in(applied.state)
+        scope, outputs = assembly.scope(), outputs_in(applied.state)
         written = {one.labels[0]: one.argument("value") for one in assembly.root.of_kind("output")}
         secrets = (
             *read_values(applied.state).secrets,
@@ -103,18 +110,3 @@ def _outputs_read(reads: Sequence[StateRead]) -> tuple[str, ...]:
     if any(read.outputs is None for read in reads):
         return ()
     return tuple(sorted({name for read in reads for name in read.outputs or ()}))
-
-
-def _owner(folder: Path, reader: Configuration, outputs: tuple[str, ...]) -> Configuration:
-    """A variable file of the same name is for the same environment."""
-    alike = (folder / os.path.relpath(file, reader.path) for file in reader.var_files)
-    var_files = tuple(str(file) for file in alike if ".." not in file.parts and file.is_file())
-    return Configuration(
-        str(folder),
-        reader.ref,
-        var_files=var_files,
-        invent_vars=True,
-        redirect_to_self=reader.redirect_to_self,
-        out_of_scope=reader.out_of_scope,
-        only=tuple(f"output.{name}" for name in outputs) or None,
-    )

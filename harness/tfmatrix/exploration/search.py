@@ -1,9 +1,10 @@
 """The search for one folder's inputs: simulate, plan for real, learn from the errors, and go on."""
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
+from tfmatrix.exploration.aims import Aim, inputs_for
 from tfmatrix.exploration.blame import is_fault, is_twin
 from tfmatrix.exploration.coverage import CountedBlock, counted_blocks, left_out_of, plan_passed, reached_by
 from tfmatrix.exploration.inputs.edits import Edit, leaves
@@ -20,8 +21,10 @@ from tfmatrix.support.wording.reasons import Missed
 # The budget of a folder. It counts work and not seconds, so that every machine finds the same inputs.
 PLANS = 24
 PLANS_FOR_SUSPECTS = 16  # apart, so that a module's many faults do not cost it its coverage
+PLANS_FOR_DIFFERENCES = 24  # in a review
 SIMULATED_ARGUMENTS = 400_000
 _PLANS_TO_MEND = 6
+_STARTS = 3  # of a search for one difference
 _SETS_AT_ONCE = 4
 _SETS_FOR_BRANCHES = 2
 _REFUSALS = 2  # of one argument, before the search gives up on it
@@ -48,9 +51,9 @@ class SearchResult:
 class InputSearch:
     """`run` yields the inputs to plan, and takes the results."""
 
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: Space, aim: Aim | None = None) -> None:
         self.found = SearchResult()
-        self._space = space
+        self._space, self._aim = space, aim
         self._blocks = counted_blocks(space.assembly.root)
         modules = [module for _, module in space.assembly.root.instances() if not module.mount.source]
         calls = (call.parts[0] for module in modules for call in module.of_kind("module"))
@@ -74,13 +77,15 @@ class InputSearch:
         yield from self._mend(first)
         if self.found.start is None or not explore:
             return
+        if self._aim and not self._aim.needs_every_block and not self._still_wanted([self.found.start]):
+            return
         self._done.update(block.goal for block in left_out_of(first, self._blocks))
         self._recipes.discover(start := self._space.at(()))
         for goal in start.simulation.unsure.keys() & {block.goal for block in self._blocks} - self._reached:
             self._done.discard(goal)
             self._recipes.turn_on(start, goal)
         while True:
-            sets, suspects = self._next_sets(), self._next_suspects()
+            sets, suspects = self._next_sets(), [] if self._aim else self._next_suspects()
             if not sets and not suspects:
                 break
             self._plans += len(sets)
@@ -91,8 +96,43 @@ class InputSearch:
             for (point, problem), result in zip(suspects, results[len(sets) :], strict=True):
                 self._take_suspect(point, problem, result)
         self.found.passing = self._fewest_sets()
+        if self._aim:
+            yield from self._take_aim(self._aim, self.found.start)
         unreached = (block for block in self._blocks if block.goal not in self._reached)
         self.found.missed = _with_outer_reasons({block.label: self._why(block) for block in unreached})
+
+    def _still_wanted(self, sets: Sequence[Values]) -> list[Hashable]:
+        assert self._aim
+        wanted = [*self._aim.wanted]
+        for inputs in sets:
+            shown = self._aim.shown_by(inputs, wanted) if wanted else set()
+            wanted = [one for one in wanted if one not in shown]
+        return wanted
+
+    def _take_aim(self, aim: Aim, start: Values) -> Trials:
+        """Keeps the sets that show a difference, and looks for more."""
+        kept, wanted = list[Values](), self._still_wanted([start])
+        reaching = [inputs for inputs, _ in self._kept]
+        for inputs in reaching:
+            if shown := aim.shown_by(inputs, wanted):
+                kept.append(inputs)
+                wanted = [one for one in wanted if one not in shown]
+        attempts = Counter[Hashable]()
+        while wanted and attempts.total() < PLANS_FOR_DIFFERENCES:
+            attempts[wanted[0]] += 1
+            found = inputs_for(self._space, aim, wanted[0], [*reaching[:_STARTS], start])
+            if found is None or attempts[wanted[0]] > _REFUSALS + 1:
+                del wanted[0]
+                continue
+            [result] = yield from self._plan([found])
+            if plan_passed(result):
+                kept.append(found)
+                shown = aim.shown_by(found, wanted)
+                wanted = [one for one in wanted if one not in shown]
+            else:
+                self._learn(InputSet(self._space.with_inputs(found), ()), result)
+        usual = self.found.passing if aim.needs_every_block else []
+        self.found.passing = [*kept, *(inputs for inputs in usual if inputs not in kept)]
 
     def _has_time(self) -> bool:
         return self._space.simulator.work < SIMULATED_ARGUMENTS

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Protocol
 
+from tfmatrix.exploration.aims import Aim
 from tfmatrix.exploration.blame import asks_for_input
 from tfmatrix.exploration.coverage import plan_passed
 from tfmatrix.exploration.replay import Replayer, with_fault
@@ -39,6 +40,7 @@ class VariantRun:
     results: dict[str, CellResult]  # of `cells`, by id
     explore: bool
     with_faults: bool = True
+    aim: Aim | None = None
     explored: list[tuple[Cell, CellResult]] = field(default_factory=list)  # with the cell that each is beside
     passed: list[tuple[Cell, CellResult]] = field(default_factory=list)  # all that counts for coverage
     missed: dict[str, str] = field(default_factory=dict)
@@ -54,7 +56,7 @@ class VariantRun:
             space = cache(lambda: self.folders.space(anchor, first))  # noqa: B023 (used within this turn)
             replayer = Replayer(space, self.folders.space, [*self.results.values(), first])
             if (found := self.folders.recall(anchor, first, explore=self.explore)) is None:
-                found = yield from self._search(InputSearch(space()), replayer, anchor, first)
+                found = yield from self._search(InputSearch(space(), self.aim), replayer, anchor, first)
                 self.folders.remember(anchor, first, found, explore=self.explore)
             if found.start is not None or found.faults:
                 yield from self._rerun(replayer, found, first)
@@ -169,7 +171,7 @@ class VariantRun:
             is_decided = judged is not None and judged.verdict not in UNDECIDED
             if is_decided or result.rehearsed or not cell.baseline:
                 self.passed.append((cell, _as_far_as_rehearsed(result)))
-            if judged and is_decided:
+            if judged and (is_decided or self.aim):  # a review accounts for what has no answer
                 named = replace(cell, variant=explored_variant(cell.variant, number))
                 self.explored.append((cell, replace(judged, id=named.id, variant=named.variant)))
 

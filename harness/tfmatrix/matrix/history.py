@@ -9,7 +9,7 @@ from typing import Protocol
 from tfmatrix.matrix import folders, schema
 from tfmatrix.matrix.fixtures import Fixture, Variant
 from tfmatrix.matrix.validation import read_spec
-from tfmatrix.model.cells import Configuration
+from tfmatrix.model.cells import DEFAULT_VARIANT, Configuration
 from tfmatrix.model.declared import Requirement
 from tfmatrix.model.errors import UnavailableError
 from tfmatrix.model.families import in_step
@@ -102,15 +102,23 @@ def _with_earlier_inputs(variant: Variant, repository: Repository) -> Variant:
         found[1],
     )
     shared = source.fixture_vars if "vars" in source.matrix_keys else spec.vars or {}
-    own = source.variant_vars
+    own, declared = source.variant_vars, None
     if "variants" not in source.matrix_keys and variant.name in (variants := spec.variants or {}):
-        own = (variants[variant.name] or schema.VariantSpec()).vars or {}
-    var_files = today.var_files
-    if "var_files" not in source.matrix_keys:
-        listed = (str(folders.beside(name, place)) for name in spec.var_files or ())
-        var_files = (*listed, *var_files[source.var_files :])
+        declared = variants[variant.name] or schema.VariantSpec()
+        own = declared.vars or {}
+    var_files, workspace = today.var_files, today.workspace
+    # A variant that the ref lacks keeps today's files and workspace, as nothing says what it had.
+    if declared or variant.name == DEFAULT_VARIANT:
+        if "var_files" not in source.matrix_keys:
+            listed = (*(spec.var_files or ()), *((declared and declared.var_files) or ()))
+            var_files = (
+                *(str(folders.beside(name, place)) for name in listed),
+                *var_files[source.var_files :],
+            )
+        if "workspace" not in source.matrix_keys:
+            workspace = (declared and declared.workspace) or spec.workspace or workspace
     path = str(folders.beside(spec.path, place)) if spec.path else source.folder
-    earlier = replace(today, path=path, vars=shared | own, var_files=var_files)
+    earlier = replace(today, path=path, vars=shared | own, var_files=var_files, workspace=workspace)
     return replace(variant, upgrade=replace(upgrade, earlier=earlier))
 
 

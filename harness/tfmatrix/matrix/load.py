@@ -151,13 +151,9 @@ def _providers(written: dict[str, Any] | None, place: Place) -> Axes:
 
 
 def _variants(root: Path, layers: _Layers, providers: Axes) -> tuple[Variant, ...]:
-    files, files_place = layers.get("var_files")
     configuration = Configuration(
         path=str(root),
-        vars=layers.value("vars") or {},
-        var_files=tuple(
-            str(folders.existing_file(file, files_place.at(index))) for index, file in enumerate(files or ())
-        ),
+        var_files=_var_files(layers),
         invent_vars=bool(layers.value("invent_vars")),
         redirect_to_self=bool(layers.value("redirect_to_self")),
     )
@@ -167,9 +163,16 @@ def _variants(root: Path, layers: _Layers, providers: Axes) -> tuple[Variant, ..
     for name, written in (specs or {}).items():
         spec = written or schema.VariantSpec()
         own = _Layers([(spec, place.at(name)), *layers.layers])
-        variant = _variant(replace(base, name=name), own, providers)
+        files = configuration.var_files + (_var_files(own) if spec.var_files else ())
+        start = replace(base, name=name, configuration=replace(base.configuration, var_files=files))
+        variant = _variant(start, own, providers)
         variants.append(replace(variant, skip=base.skip or variant.skip))
     return tuple(variants) or (base,)
+
+
+def _var_files(layers: _Layers) -> tuple[str, ...]:
+    files, place = layers.get("var_files")
+    return tuple(str(folders.existing_file(file, place.at(index))) for index, file in enumerate(files or ()))
 
 
 def _variant(base: Variant, layers: _Layers, providers: Axes) -> Variant:
@@ -182,6 +185,7 @@ def _variant(base: Variant, layers: _Layers, providers: Axes) -> Variant:
             base.configuration,
             vars=base.configuration.vars | (layers.value("vars") or {}),
             override_data=base.configuration.override_data | (layers.value("override_data") or {}),
+            workspace=layers.value("workspace"),
             out_of_scope=tuple(layers.value("out_of_scope") or ()),
         ),
         name=base.name,

@@ -20,6 +20,7 @@ from pydantic_core import CoreSchema, core_schema
 from tfmatrix.matrix.document import Unquoted
 from tfmatrix.matrix.selectors import PREVIOUS, Step, normalise
 from tfmatrix.model.addresses import join_address, split_address
+from tfmatrix.model.cells import WORKSPACE_NAME
 from tfmatrix.model.rehearsals import Ages
 from tfmatrix.model.results import Verdict
 from tfmatrix.model.versions import Constraint
@@ -59,6 +60,14 @@ def _name(text: str) -> str:
     if len(text) > MAX_NAME or re.search(r"[\x00-\x1f\x7f]", text):
         raise ValueError(f"a name is one line of at most {MAX_NAME} characters. Shorten it.")
     return text
+
+
+def _workspace(name: str) -> str:
+    if not WORKSPACE_NAME.fullmatch(name):
+        raise ValueError(
+            "a workspace's name has only letters, digits, `-`, `_` and `.`, and at most 90 of them."
+        )
+    return name
 
 
 def _variant_name(text: str) -> str:
@@ -207,6 +216,10 @@ class ApiSpec(Spec):
 class VariantSpec(Spec):
     vars: Values | None = None
     """Values for the root module's variables."""
+    var_files: Texts | None = None
+    """Variable files, relative to this file. A variant's lie over the fixture's, and `vars` over all."""
+    workspace: Annotated[Text, AfterValidator(_workspace)] | None = None
+    """What `terraform.workspace` is."""
     override_data: dict[DataAddress, Values] | None = None
     """What data sources return, by address. They are then not read."""
     out_of_scope: Annotated[list[ProviderName], _ONE_OR_MANY] | None = None
@@ -245,8 +258,6 @@ class FixtureSpec(VariantSpec, AxesSpec):
     """The default is the folder's name."""
     description: Text | None = None
     """One line for the report."""
-    var_files: Texts | None = None
-    """Variable files, relative to this file. `vars` win over them."""
     variants: dict[VariantName, VariantSpec | None] | None = None
     expect: Annotated[list[RuleSpec], _ONE_OR_MANY] | None = None
     """The first rule that matches a cell applies. The default is ok."""

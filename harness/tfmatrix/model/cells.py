@@ -1,6 +1,9 @@
 """What to run. Cells hold host paths; the engine turns them into tasks, which do not."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from tfmatrix.model.api import ApiSeed
@@ -12,6 +15,7 @@ from tfmatrix.model.results import LeftOut
 
 DEFAULT_VARIANT = "default"
 DEFAULT_TIMEOUT = 600
+WORKSPACE_NAME = re.compile(r"[A-Za-z0-9_-][A-Za-z0-9_.-]{0,89}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +26,7 @@ class Configuration:
     ref: str | None = None  # read the repository at this git ref instead of the working tree
     vars: dict[str, Any] = field(default_factory=dict)  # these beat `var_files`
     var_files: tuple[str, ...] = ()  # absolute
+    workspace: str | None = None  # what `terraform.workspace` is, if anything says
     invent_vars: bool = False  # give required variables that have no value a plausible one
     redirect_to_self: bool = False  # registry calls to this repository use the working tree
     left_out: tuple[LeftOut, ...] = ()
@@ -49,10 +54,10 @@ class Baseline:
     key: str = ""
     earlier: tuple["Baseline", ...] = ()  # applied in turn before it, so that it takes their state over
 
-    def changing(self, **settings: Any) -> "Baseline":
-        """In its configuration, and in those before it."""
-        earlier = tuple(one.changing(**settings) for one in self.earlier)
-        return replace(self, configuration=replace(self.configuration, **settings), earlier=earlier)
+    def changing(self, change: Callable[[Configuration], Configuration]) -> "Baseline":
+        """Its configuration, and those before it."""
+        earlier = tuple(one.changing(change) for one in self.earlier)
+        return replace(self, configuration=change(self.configuration), earlier=earlier)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +84,7 @@ class Cell:
     notes: tuple[str, ...] = ()  # shown with the result, such as why an upgrade has no baseline
     error: str | None = None  # a mistake in the fixture's files; the cell only keeps its place in the report
     explore: bool | None = None  # None leaves it to the command
+    environment: dict[str, Any] = field(default_factory=dict)  # guessed values of what nothing sets
     may_leave_out: bool = True  # run again without what the GA build refuses
 
     @property
@@ -90,10 +96,13 @@ class Cell:
     def pins(self) -> dict[str, str]:
         return self.held | column_pins(self.provider)
 
+    def changing(self, change: Callable[[Configuration], Configuration]) -> "Cell":
+        """On both sides of an upgrade, or the difference would look like a change."""
+        start = self.baseline and self.baseline.changing(change)
+        return replace(self, configuration=change(self.configuration), baseline=start)
+
     def with_inputs(self, explored: dict[str, Any]) -> "Cell":
-        """On both sides of an upgrade."""
-        start = self.baseline and self.baseline.changing(explored=explored)
-        return replace(self, configuration=replace(self.configuration, explored=explored), baseline=start)
+        return self.changing(partial(replace, explored=explored))
 
     def starting_side(self) -> "Cell":
         """A first plan of where its upgrade starts."""
@@ -110,12 +119,10 @@ class Cell:
         )
 
     def without(self, parts: tuple[LeftOut, ...]) -> "Cell":
-        """On both sides of an upgrade, or their absence would look like a change."""
-        start = self.baseline and self.baseline.changing(left_out=parts)
-        return replace(self, configuration=replace(self.configuration, left_out=parts), baseline=start)
+        return self.changing(partial(replace, left_out=parts))
 
     def borrowing(self, before: tuple[Borrowed, ...], after: tuple[Borrowed, ...]) -> "Cell":
-        start = self.baseline and self.baseline.changing(borrowed=before)
+        start = self.baseline and self.baseline.changing(partial(replace, borrowed=before))
         return replace(self, configuration=replace(self.configuration, borrowed=after), baseline=start)
 
 

@@ -184,6 +184,7 @@ class Finding:
     cause: ChangeCause | None = None  # of a `replace`, `destroy` or `update`, where one can be traced
     moved: Move | None = None  # what would turn a `destroy` into a change of address
     moved_from: str | None = None  # the resource's address before a `moved` block that is there already
+    accepted: bool = False  # in a review: `--accept` lets it through
     in_base: bool = False  # in a review: an error that the base had too
     state_only: bool = False  # an `update` whose apply sent no write to the API
     by_core: bool = False  # the core itself refuses it, so no release of a provider would help
@@ -283,6 +284,8 @@ class CellResult:
     resources: tuple[str, ...] = ()  # addresses in the first plan
     dynamic_blocks: tuple[str, ...] = ()  # those in the first plan, as `google_x.y.a.b` without keys
     inputs: dict[str, Any] = field(default_factory=dict)  # the values that a search gave to variables
+    environment: dict[str, Any] = field(default_factory=dict)  # those guessed for it, with its workspace
+    only: tuple[str, ...] | None = None  # in a review: the blocks and values that it was cut down to
     rehearsed: tuple[str, ...] = ()  # addresses that the upgrade says something about
     not_rehearsed: tuple[str, ...] = ()
     not_imported: tuple[str, ...] = ()  # addresses whose type has no import

@@ -1,6 +1,7 @@
 """What `review` adds to `results.json`."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -10,6 +11,7 @@ class InterfaceChange:
     name: str  # `var.NAME`, `output.NAME`, `terraform` or a provider
     change: str  # words that follow the name
     breaking: bool
+    accepted: bool = False  # `--accept` lets it through
 
 
 class Presence(StrEnum):
@@ -29,6 +31,29 @@ class Touched:
     backend_changed: bool = False
 
 
+class EditStatus(StrEnum):
+    """Most pressing first."""
+
+    UNANSWERED = "unanswered"
+    REHEARSED = "rehearsed"
+    INERT = "inert"
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """One changed thing between the two sides."""
+
+    file: str  # from the top of the repository
+    line: int
+    status: EditStatus
+    why: str
+    subject: str = ""  # such as `google_x.y.location` or `var.env`; empty for a whole file
+    reason: str = ""  # a name for `why`
+    environments: tuple[str, ...] = ()  # where it has that status, each as a fixture and perhaps a variant
+    answer: str = ""  # lines that would answer it, for the fixture.yaml that `answer_in` names
+    answer_in: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Review:
     base: str  # as the user named it
@@ -36,3 +61,21 @@ class Review:
     directory: str = "."
     from_merge_base: bool = False  # `base` is a branch that has moved on since `commit`
     touched: tuple[Touched, ...] = ()
+    accept: tuple[str, ...] = ()  # globs
+    edits: tuple[Edit, ...] | None = None  # None in the results of a release that kept no account
+
+    @property
+    def unanswered(self) -> list[Edit]:
+        return [edit for edit in self.edits or () if edit.status is EditStatus.UNANSWERED]
+
+
+def united(edits: Iterable[Edit]) -> tuple[Edit, ...]:
+    """Each edit once, with its most pressing status and the environments in which it has that."""
+    kept: dict[tuple[str, int, str], Edit] = {}
+    for one in sorted(edits, key=lambda one: [*EditStatus].index(one.status)):
+        first = kept.setdefault((one.file, one.line, one.subject), one)
+        if first.status is one.status:
+            kept[one.file, one.line, one.subject] = replace(
+                first, environments=tuple(sorted({*first.environments, *one.environments}))
+            )
+    return tuple(kept[key] for key in sorted(kept))

@@ -29,6 +29,7 @@ class Tree:
     # In `-var-file` order, and apart from `files`, so that other inputs need no other init or validate.
     var_files: dict[str, str] = field(default_factory=dict)
     importing: dict[str, str] = field(default_factory=dict)  # laid over `disarmed`, they keep `import` blocks
+    workspace: str = "default"  # Terraform's
 
     @property
     def blobs(self) -> set[str]:

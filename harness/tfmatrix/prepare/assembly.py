@@ -13,12 +13,12 @@ from tfmatrix.config.loader import Loader
 from tfmatrix.config.modules import Module, Mount
 from tfmatrix.config.packages import Package, join
 from tfmatrix.config.secrets import find_secrets, secrets_in_answers, secrets_in_file
-from tfmatrix.hcl.values import LARGEST_VALUE
+from tfmatrix.hcl.values import LARGEST_VALUE, TooLargeError
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.results import Untested
 from tfmatrix.model.secrets import strings_in, texts_in
-from tfmatrix.model.workspace import Blobs, Origin, Tree, Workspace, digest
+from tfmatrix.model.workspace import Blobs, Cause, Origin, Tree, Workspace, digest
 from tfmatrix.prepare.cutting import cut_down
 from tfmatrix.prepare.edits import stand_ins
 from tfmatrix.prepare.edits.answers import answers_by_module, unused_overrides
@@ -46,15 +46,13 @@ class Assembly:
 
     def __init__(self, configuration: Configuration, package: Package, loader: Loader, blobs: Blobs) -> None:
         """Adds the contents of the workspace's files to `blobs`."""
-        self.loader, self._blobs = loader, blobs
+        self.loader, self._blobs, self._workspace = loader, blobs, configuration.workspace
         self.root = root = _read_root(configuration, package, loader)
         self.inputs = inputs = variables.read_inputs(configuration, root, loader)
         if configuration.only is not None:
             cut_down(root, configuration.only)
         modules = list(dict.fromkeys(module for _, module in root.instances()))
-        self._out_of_scope = remove_providers(
-            Evaluator(root, inputs.given).scope(), configuration.out_of_scope
-        )
+        self._out_of_scope = remove_providers(self.scope(), configuration.out_of_scope)
         providers = {name for module in modules for name in module.providers()}  # also of what is left out
         self._replaced = leave_out(root, configuration.left_out)
         files = [file for module in modules for file in module.files] + inputs.automatic
@@ -72,8 +70,8 @@ class Assembly:
         supplied = caller_files(root) if configuration.invent_vars else {}
         validated = supplied | {file.path: file.editor.result() for file in files}
 
-        imports = find_imports(Evaluator(root, inputs.given | inputs.invented).scope())
-        answers = answers_by_module(Evaluator(root, inputs.given).scope(), configuration)
+        imports = find_imports(self.scope(inputs.invented))
+        answers = answers_by_module(self.scope(), configuration)
         self._disarmed = disarmed = {module: disarm(module, answers.get(module, {})) for module in modules}
         importing = {f.path: f.editor.result() for f in root.files if f.document.body.named("import")}
         for module in modules:
@@ -81,13 +79,14 @@ class Assembly:
         added = _stand_in_files(disarmed)
         overlay = {file.path: new for file in files if (new := file.editor.result()) != validated[file.path]}
         blocks = tuple(list_blocks(root))
-        unused = unused_overrides(Evaluator(root, inputs.given).scope(), configuration)
-        self._shared = Workspace(
+        unused = unused_overrides(self.scope(), configuration)
+        self.shared = Workspace(
             tree=Tree(
                 root.path,
                 _store(validated, blobs),
                 _store(added | overlay, blobs),
                 importing=_store(importing, blobs),
+                workspace=configuration.workspace or "default",
             ),
             providers=tuple(sorted(providers)),
             requirements=tuple(requirements),
@@ -95,7 +94,7 @@ class Assembly:
             | dict.fromkeys(added | supplied, Origin("<stand-ins>")),
             blocks=blocks,
             imported=tuple(dict.fromkeys(imports.resources)),
-            secrets=find_secrets(Evaluator(root, inputs.given).scope()) + secrets_in_answers(configuration),
+            secrets=find_secrets(self.scope()) + secrets_in_answers(configuration),
             directory=root.folder,
             untested=(
                 *loader.unread,
@@ -121,8 +120,12 @@ class Assembly:
             ),
         )
 
+    def scope(self, made_up: dict[str, Any] | None = None) -> Scope:
+        """The root module under the user's inputs, and these."""
+        return Evaluator(self.root, self.inputs.given | (made_up or {}), self._workspace or "default").scope()
+
     def workspace(self, explored: dict[str, Any]) -> Workspace:
-        root, inputs, shared = self.root, self.inputs, self._shared
+        root, inputs, shared = self.root, self.inputs, self.shared
         explored = {
             name: value
             for name, value in explored.items()
@@ -132,7 +135,7 @@ class Assembly:
         if made_up:
             passed.insert(0, variables.values_file(self.loader.reader, root, "invented", made_up))
             notes.append(f"Invented values for: {', '.join(made_up)}.")
-        scope, data = Evaluator(root, inputs.given | made_up).scope(), self._data.copy()
+        scope, data = self.scope(made_up), self._data.copy()
         require_within_limits(scope)
         data.add_strings(strings_in(explored))
         texts = set(strings_in(made_up))
@@ -150,9 +153,11 @@ class Assembly:
             tree=replace(shared.tree, files=files, var_files=var_files),
             origins=shared.origins | {file.path: file.origin for file in passed},
             influences=tuple(
-                find_influences(
+                one
+                for one in find_influences(
                     scope, doubted, self._disarmed, self._replaced.values, self._out_of_scope, digests, own
                 )
+                if not (self._workspace and one.cause is Cause.DEFAULT)
             ),
             omitted=tuple(path for path in (*self.loader.omitted, *data.omitted()) if path not in files),
             blind_spots=blind_spots,
@@ -190,7 +195,7 @@ def require_within_limits(scope: Scope, calls: int = 1) -> None:
             require_within_limits(called, times)
     for name in scope.module.local_parts:
         scope.read(scope.calls, f"local.{name}")
-    for file, member in scope.evaluator.too_large:
+    for file, member, _ in (one for one in scope.evaluator.failures if isinstance(one[2], TooLargeError)):
         raise ConfigError(
             f"{file.place_of(member)}: {member.name} is larger than the limit of "
             f"{LARGEST_VALUE // limits.MIB} MiB for a value. Test it with smaller inputs."

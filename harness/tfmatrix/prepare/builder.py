@@ -9,7 +9,6 @@ from typing import Protocol
 from tfmatrix.config import bounds, git, limits
 from tfmatrix.config.addresses import Identity
 from tfmatrix.config.checkout import Checkout
-from tfmatrix.config.evaluator import Evaluator
 from tfmatrix.config.loader import Loader
 from tfmatrix.config.packages import Folder, Kind, Package
 from tfmatrix.config.reader import Reader
@@ -26,6 +25,7 @@ from tfmatrix.support.memo import Memo
 from tfmatrix.support.paths import is_git_clone
 
 _OPENTOFU_WITHOUT_TOFU_FILES = ("1.6.", "1.7.")
+_NONE_AT_ALL = ("",)  # as `out_of_scope`: not even those that the builder adds
 _DEEPEST_STATE = 12  # levels of folders that are searched for a backend
 
 
@@ -56,7 +56,7 @@ class Builder:
 
         `out_of_scope` adds to that of every configuration.
         """
-        self._out_of_scope = out_of_scope
+        self.out_of_scope = out_of_scope
         self._owners: Memo[dict[str, StatePlace]] = Memo()
         self._fetch_module, self._is_replaced = fetch_module, is_replaced
         self._blobs: Blobs = {}
@@ -80,6 +80,12 @@ class Builder:
     def assembly(self, configuration: Configuration, core: Release, provider: Release | None) -> Assembly:
         """The parsed source, without the modules that cannot be had."""
         return self._built(configuration, core, provider).assembly
+
+    def source(self, configuration: Configuration, core: Release, provider: Release | None) -> Assembly:
+        """The same with no provider left out."""
+        if not configuration.out_of_scope + self.out_of_scope:
+            return self.assembly(configuration, core, provider)
+        return self._built(replace(configuration, out_of_scope=_NONE_AT_ALL), core, provider).assembly
 
     def providers(
         self, configuration: Configuration, core: Release, provider: Release | None
@@ -122,7 +128,7 @@ class Builder:
             top = max(package.top, bounds.neighbourhood(root), key=lambda folder: -len(folder.parts))
             package, depth = self._package(top, None), len(root.relative_to(top).parts)
         own = root.relative_to(package.top).as_posix()
-        for read in state_reads(Evaluator(assembly.root, assembly.inputs.given).scope(), own):
+        for read in state_reads(assembly.scope(), own):
             owners = self._owners.get((package, depth), lambda: state_owners(package, depth))
             fitting = [folder for folder, place in owners.items() if read.place.may_be(place)]
             if len(fitting) == 1 and fitting != [own]:
@@ -181,7 +187,10 @@ class Builder:
             identity = self._identities.get(package, lambda: Identity.of(package))
         reader = Reader(root.relative_to(top).as_posix(), core, provider, configuration.vars, self._documents)
         loader = Loader(reader, fetch, reads_tofu, identity, lambda source: self._is_replaced(source, top))
-        configuration = replace(configuration, out_of_scope=configuration.out_of_scope + self._out_of_scope)
+        own = configuration.out_of_scope
+        configuration = replace(
+            configuration, out_of_scope=() if own == _NONE_AT_ALL else own + self.out_of_scope
+        )
         try:
             assembly = Assembly(configuration, package, loader, self._blobs)
         except RecursionError:

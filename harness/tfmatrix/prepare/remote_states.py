@@ -1,7 +1,9 @@
 """Which folder of the repository owns the state that a `terraform_remote_state` reads."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from tfmatrix.config import limits
@@ -13,6 +15,7 @@ from tfmatrix.hcl.parse import parse
 from tfmatrix.hcl.syntax import Member
 from tfmatrix.hcl.values import Entries, Value, wrap
 from tfmatrix.model.addresses import join_address
+from tfmatrix.model.cells import WORKSPACE_NAME, Configuration
 from tfmatrix.prepare.edits.stand_ins import reads_of
 
 # For each backend: the setting that tells one state from its neighbours, then those of their place.
@@ -49,7 +52,7 @@ class StatePlace:
 class StateRead:
     address: str  # with the data source's own instance key
     place: StatePlace
-    is_default_workspace: bool
+    workspace: str | None  # None if it cannot be told
     outputs: frozenset[str] | None  # those that are read; None if any may be
 
 
@@ -66,10 +69,26 @@ def state_reads(root: Scope, folder: str) -> Iterator[StateRead]:
                 backend, config = asked.get("backend", Value(None)).data, asked.get("config", wrap({}))
                 if isinstance(backend, str) and backend in _SETTINGS and isinstance(config.data, Entries):
                     address = scope.prefix + join_address([(definition.address, key)])
-                    is_default = asked.get("workspace", Value("default")).data == "default"
+                    named = asked.get("workspace", Value("default")).data
+                    workspace = named if isinstance(named, str) and WORKSPACE_NAME.fullmatch(named) else None
                     yield StateRead(
-                        address, _place(backend, dict(_settings(config)), folder), is_default, outputs
+                        address, _place(backend, dict(_settings(config)), folder), workspace, outputs
                     )
+
+
+def owner_configuration(folder: Path, reader: Configuration, read: StateRead) -> Configuration:
+    """A variable file of the same name is for the same environment."""
+    alike = (folder / os.path.relpath(file, reader.path) for file in reader.var_files)
+    var_files = tuple(str(file) for file in alike if ".." not in file.parts and file.is_file())
+    return Configuration(
+        str(folder),
+        reader.ref,
+        var_files=var_files,
+        workspace=read.workspace,
+        invent_vars=True,
+        redirect_to_self=reader.redirect_to_self,
+        out_of_scope=reader.out_of_scope,
+    )
 
 
 def state_owners(package: Package, depth: int) -> dict[str, StatePlace]:

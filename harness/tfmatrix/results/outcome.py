@@ -165,8 +165,12 @@ def exit_code(results: Results) -> ExitCode:
             for change in changes
             if change.kind is ChangeKind.UNDECIDED
         )
-    if failed or failing_on_request(results) or any(change.breaking for change in results.interface):
+    if failed or failing_on_request(results) or any(c.breaking and not c.accepted for c in results.interface):
         return ExitCode.UNEXPECTED
+    if results.review and results.review.edits is not None:
+        # A part that got no answer counts only if an edit reaches it, or a further step was asked for.
+        further = (cell for cell in results.cells if cell.rehearsals.applies)
+        incomplete = bool(results.review.unanswered) or any(map(is_incomplete, further))
     if results.review and has_gaps(results):
         return ExitCode.INCOMPLETE
     if any(cell.error for cell in results.cells):  # a baseline may hold nothing to compare such a cell with

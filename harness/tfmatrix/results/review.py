@@ -1,9 +1,10 @@
 """What counts against a change."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+from tfmatrix.model.addresses import glob_matches, without_keys
 from tfmatrix.model.results import UNDECIDED, CellResult, Finding, Results, Stage, Verdict
 from tfmatrix.results.outcome import has_verdict, subject
 from tfmatrix.support.deciding import adding
@@ -37,16 +38,29 @@ def with_errors_of_base(cell: CellResult, base: CellResult) -> CellResult:
 def judged(results: Results) -> Results:
     """Any finding but `update` fails a review, unless `--fail-on` names others or the base had it."""
     failing = set(results.fail_on) or set(Verdict) - {Verdict.UPDATE}
-    return replace(results, cells=tuple(_judged(cell, failing) for cell in results.cells))
+    globs = results.review.accept if results.review else ()
+    return replace(
+        results,
+        cells=tuple(_judged(cell, failing, globs) for cell in results.cells),
+        interface=tuple(replace(c, accepted=_is_accepted(globs, c.name)) for c in results.interface),
+    )
 
 
-def _judged(cell: CellResult, failing: set[Verdict]) -> CellResult:
+def _is_accepted(globs: Sequence[str], *names: str | None) -> bool:
+    spellings = (spelling for name in filter(None, names) for spelling in (name, without_keys(name)))
+    return any(glob_matches(glob, spelling) for spelling in spellings for glob in globs)
+
+
+def _judged(cell: CellResult, failing: set[Verdict], globs: Sequence[str]) -> CellResult:
     if not has_verdict(cell):
         return cell
-    findings = tuple(
-        f if f.kind in UNDECIDED else replace(f, expected=f.in_base or f.kind not in failing)
-        for f in cell.findings
-    )
+
+    def judge(finding: Finding) -> Finding:
+        fails = finding.kind in failing and not finding.in_base
+        accepted = fails and _is_accepted(globs, finding.address, finding.name)
+        return replace(finding, expected=accepted or not fails, accepted=accepted)
+
+    findings = tuple(f if f.kind in UNDECIDED else judge(f) for f in cell.findings)
     cell = replace(cell, findings=findings, expected=all(f.expected or f.kind in UNDECIDED for f in findings))
     # An error that does not fail the review must not pass for a rehearsal that found nothing.
     has_error = any(f.kind not in _PLANNED and f.kind not in UNDECIDED for f in findings)

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.question import Question
 from tfmatrix.model.results import CellResult, Coverage, Provenance, Results, Shard
-from tfmatrix.model.review import Review
+from tfmatrix.model.review import Review, united
 from tfmatrix.results.older_files import with_typed_fields
 from tfmatrix.results.order import release_order
 from tfmatrix.results.outcome import Status, status
@@ -154,7 +154,16 @@ def _one_review(parts: Sequence[Results]) -> Review | None:
         )
     touched = {each.fixture: each for review in reviews for each in review.touched}
     directory = posixpath.commonpath([review.directory for review in reviews]) or "."
-    return replace(reviews[0], directory=directory, touched=tuple(touched[name] for name in sorted(touched)))
+    edits = united(edit for review in reviews for edit in review.edits or ())
+    return replace(
+        reviews[0],
+        directory=directory,
+        touched=tuple(touched[name] for name in sorted(touched)),
+        accept=tuple(dict.fromkeys(glob for review in reviews for glob in review.accept)),
+        edits=None
+        if any(review.edits is None for review in reviews) and not any(r.unanswered for r in reviews)
+        else edits,
+    )
 
 
 def _common_provenance(parts: Sequence[Provenance]) -> Provenance | None:

@@ -1,6 +1,7 @@
 """Choosing a cell again from its question, on the very releases that it ran on."""
 
 from dataclasses import replace
+from functools import partial
 
 from tfmatrix.matrix.document import Place
 from tfmatrix.matrix.fixtures import Matrix, Upgrade
@@ -13,15 +14,16 @@ from tfmatrix.model.rehearsals import Ages
 from tfmatrix.model.releases import CORES, Release
 from tfmatrix.model.results import CellResult, Stage
 from tfmatrix.model.versions import version_key
+from tfmatrix.selection.environments import in_environment, variant_in
 from tfmatrix.selection.modules import RequirementsReader
 from tfmatrix.selection.stepwise import chained
-from tfmatrix.selection.subjects import cells_of
+from tfmatrix.selection.subjects import as_declared
 
 
 def chosen_again(result: CellResult, matrix: Matrix, question: Question, reader: RequirementsReader) -> Cell:
     """`matrix` is the question's. Its selectors, such as `latest`, may stand for other releases by now."""
     fixture = next((each for each in matrix.fixtures if each.name == result.fixture), None)
-    variants = {variant.name: variant for variant in fixture.variants} if fixture else {}
+    variants = {variant_in(one.name, result.environment): one for one in fixture.variants} if fixture else {}
     variant = variants.get(result.variant) or variants.get(variant_beside(result.variant))
     start = result.baseline
     if not fixture or not variant or (start and not variant.upgrade):
@@ -44,9 +46,10 @@ def chosen_again(result: CellResult, matrix: Matrix, question: Question, reader:
         rules=(),
     )
     question = replace(question, terraform=(), google=(), search=VersionSearch.NONE)
-    cell = chained(cells_of(Matrix((fixture,)), question, reader).cells)[-1]
+    cell = chained(as_declared(Matrix((fixture,)), question, reader).cells)[-1]
     before = cell.baseline.pins if cell.baseline else {}
     held = {name: max(ran, key=lambda v: v != before.get(name)) for name, ran in _providers(result).items()}
+    cell = in_environment(cell, result.environment).changing(partial(replace, only=result.only))
     cell = replace(cell, variant=result.variant, held=cell.held | held)
     return cell.without(result.left_out).with_inputs(result.inputs)
 

@@ -32,17 +32,33 @@ class ReviewedFolders:
     def __init__(self, question: Question, reader: RequirementsReader) -> None:
         self._builder, self._reader = reader.builder, reader
         self._base = find_base(Path(question.path), question.from_ref or "")
-        folders = TouchedFolders(self._base, Path(question.path), reader.builder, question.var_files)
+        self._folders = folders = TouchedFolders(
+            self._base, Path(question.path), reader.builder, question.var_files
+        )
         given = {TERRAFORM: question.terraform, GOOGLE: question.google}
-        self._pinned = frozenset(name for name, versions in given.items() if versions)
+        self.pinned = frozenset(name for name, versions in given.items() if versions)
         self.fixtures: list[Fixture] = []
         self.touched: dict[str, Touched] = {}
         self.interface: list[InterfaceChange] = []
         self.untested = list(folders.untested)
+        self.optional: set[str] = set()  # fixtures that count only if the change does something there
+        self.beyond: set[str] = set()  # those outside the folder that was named, whose outputs it may read
+        self.data_files = folders.data_files
         for candidate in folders.candidates:
             self._add(candidate)
         self.directory = folders.directory
-        self.matrix = Matrix(tuple(self.fixtures), excuse=False, untested=tuple(self.untested))
+
+    @property
+    def matrix(self) -> Matrix:
+        return Matrix(tuple(self.fixtures), excuse=False, untested=tuple(self.untested))
+
+    def add_readers(self) -> set[str]:
+        """Returns the fixtures that read some other folder's state, whether or not they were touched."""
+        readers = [*self._folders.readers()]
+        for candidate in readers:
+            if candidate.touched.fixture not in self.touched:
+                self._add(replace(candidate, only_by_name=False, is_optional=True))
+        return {candidate.touched.fixture for candidate in readers}
 
     def _add(self, candidate: Candidate) -> None:
         touched = candidate.touched
@@ -56,16 +72,18 @@ class ReviewedFolders:
             self.interface += interface_changes(touched.fixture, *sides)
             touched = replace(touched, backend_changed=backend_of(sides[0].root) != backend_of(sides[1].root))
         self.fixtures.append(fixture)
+        self.optional |= {fixture.name} if candidate.is_optional else set()
+        self.beyond |= set() if self._folders.is_asked_for(candidate.folder) else {fixture.name}
         self.touched[touched.fixture] = touched
 
     def _on_its_releases(self, fixture: Fixture) -> Fixture:
         """Those of its lock file, or else the newest that it allows. `expand` finds the base's."""
-        start = Upgrade(Place("review"), ref=self._base.ref)
+        chosen = upgrade_fixture(fixture, Upgrade(Place("review"), ref=self._base.ref), self._reader)
         variants = tuple(
-            replace(variant, upgrade=variant.upgrade and replace(variant.upgrade, pinned=self._pinned))
+            replace(variant, upgrade=variant.upgrade and replace(variant.upgrade, pinned=self.pinned))
             for variant in fixture.variants
         )
-        return replace(upgrade_fixture(fixture, start, self._reader), variants=variants)
+        return replace(chosen, variants=variants)
 
     def _add_deleted(self, candidate: Candidate) -> None:
         name = candidate.touched.fixture

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tfmatrix.changes.interface import Difference, differences
-from tfmatrix.config.roles import is_deployment, is_example
+from tfmatrix.config.roles import is_deployment, is_example, is_reusable
 from tfmatrix.model.declared import Declared
 from tfmatrix.model.releases import CORES, TERRAFORM
 from tfmatrix.model.review import InterfaceChange
@@ -14,7 +14,7 @@ from tfmatrix.support.wording.reasons import Changed
 
 
 def interface_changes(fixture: str, before: Assembly, after: Assembly | None) -> list[InterfaceChange]:
-    """Nobody calls an example. A file that cannot be parsed would seem to declare nothing."""
+    """Nobody calls an example or a deployment. A file that cannot be parsed would seem to declare nothing."""
     sides = [before, after] if after else [before]
     is_unreadable = any(file.document.error_line for side in sides for file in side.root.files)
     if is_unreadable or is_example(before.root):
@@ -25,7 +25,8 @@ def interface_changes(fixture: str, before: Assembly, after: Assembly | None) ->
     found += _constraints(*workspaces) if after else ()
     scrub = Scrubber(secret for workspace in workspaces for secret in workspace.secrets)
     return [
-        InterfaceChange(fixture, name, _masked(words, scrub), breaking) for name, words, breaking in found
+        InterfaceChange(fixture, name, _masked(words, scrub), breaking and is_reusable(before.root))
+        for name, words, breaking in found
     ]
 
 

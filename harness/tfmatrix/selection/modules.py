@@ -17,6 +17,7 @@ from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.releases import GOOGLE, OPENTOFU, TERRAFORM, Release
 from tfmatrix.model.workspace import Workspace
 from tfmatrix.prepare.builder import Builder
+from tfmatrix.selection.variable_files import variable_layers
 from tfmatrix.support.text import one_line
 
 MATRIX_FILE = "matrix.yaml"
@@ -26,9 +27,7 @@ FixtureEntry = dict[str, Any]  # one item of `fixtures`
 
 NOT_MODULES = {"test", "tests", "testdata", "fixtures", "node_modules", "vendor", "venv"}
 _NO_SETUP = {"invent_vars": True, "redirect_to_self": True}
-_ONLY_FOR_MATRICES = dict.fromkeys(
-    ["variants", "expect", "assert", "upgrade_from", "destroy", "apply", "import", "skip"]
-)
+_ONLY_FOR_MATRICES = dict.fromkeys(["expect", "assert", "upgrade_from", "destroy", "apply", "import", "skip"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +58,21 @@ def core_for(configuration: Configuration) -> str:
 
 
 def single_module(directory: Path, *, with_var_file: bool = False) -> Fixture:
-    """The module in this folder, with the inputs that its fixture.yaml or its only variable file gives."""
+    """The module in this folder, with the inputs that its fixture.yaml or its only environment gives."""
+    entries = _own_entries(directory, with_var_file)
+    [entry] = entries if len(entries) == 1 else _own_entries(directory, with_var_files=False)
+    return fixtures_of([entry | _ONLY_FOR_MATRICES | {"variants": None}], directory)[0]
+
+
+def in_each_environment(directory: Path, *, with_var_files: bool) -> tuple[Fixture, ...]:
+    return fixtures_of([e | _ONLY_FOR_MATRICES for e in _own_entries(directory, with_var_files)], directory)
+
+
+def _own_entries(directory: Path, with_var_files: bool) -> list[FixtureEntry]:
     _require_folder(directory)
     if not holds_configuration(directory):
         raise ConfigError(f"{directory}: holds no .tf or .tofu file. Name the folder of a module.")
-    entries = _entries(directory, directory, with_var_file)
-    [entry] = entries if len(entries) == 1 else _entries(directory, directory, with_var_files=False)
-    return fixtures_of([entry | _ONLY_FOR_MATRICES], directory)[0]
+    return _entries(directory, directory, with_var_files)
 
 
 def fixtures_of(entries: Sequence[FixtureEntry], directory: Path) -> tuple[Fixture, ...]:
@@ -112,12 +119,12 @@ def _entries(folder: Path, top: Path, with_var_files: bool) -> list[FixtureEntry
         name = f"./{path}"
     entry = module_entry(path, name)
     files = var_files_in(folder) if with_var_files and not fixture_file(folder) else []
-    # Several files are usually environments, which exclude each other.
+    environments = variable_layers(folder, files)
     return [
         entry
-        | {"name": name if len(files) == 1 else f"{name}:{file.name}"}
-        | {"var_files": [file.relative_to(top).as_posix()]}
-        for file in files
+        | {"name": f"{name}:{layers[-1].name}" if environments[1:] else name}
+        | {"var_files": [file.relative_to(top).as_posix() for file in layers]}
+        for layers in environments
     ] or [entry]
 
 

@@ -14,12 +14,14 @@ from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.question import Question, SubjectKind, VersionSearch
 from tfmatrix.model.releases import GOOGLE
 from tfmatrix.selection.change import ReviewedFolders
+from tfmatrix.selection.environments import worked_out
 from tfmatrix.selection.modules import (
     MATRIX_FILE,
     FixtureEntry,
     RequirementsReader,
     find_modules,
     fixtures_of,
+    in_each_environment,
     single_module,
 )
 from tfmatrix.selection.passed_over import passed_over
@@ -33,18 +35,25 @@ def matrix_of(question: Question, reader: RequirementsReader, only: Sequence[str
     if question.subject is SubjectKind.MATRIX:
         return load_matrix(path)
     if question.subject is SubjectKind.CHANGE:
-        return ReviewedFolders(question, reader).matrix
+        change = ReviewedFolders(question, reader)
+        if not any(_may_match(name, only) for name in change.touched):
+            change.add_readers()
+        return change.matrix
     if question.subject is SubjectKind.MODULES:
         found = fixtures_of(find_modules(path, with_var_files=not question.var_files), path)
         matrix = matrix_from({"fixtures": module_entries(question, reader, only)}, path / MATRIX_FILE)
         fixtures = tuple(replace(fixture, fails_alone=True) for fixture in matrix.fixtures)
         return Matrix(fixtures, untested=passed_over(path, found, question.var_files, below=True))
-    module = single_module(path, with_var_file=not question.var_files and not question.state)
-    untested = passed_over(path, [module], question.var_files, below=False)
+    if question.has_start and not question.state and question.search is VersionSearch.NONE:
+        modules = in_each_environment(path, with_var_files=not question.var_files)
+    else:
+        modules = (single_module(path, with_var_file=not question.var_files and not question.state),)
+    untested = passed_over(path, modules, question.var_files, below=False)
     if not question.has_start:
-        return Matrix((module,), untested=untested)
+        return Matrix(modules, untested=untested)
     # An upgrade asks what happens beyond today's constraint, so that excuses nothing.
-    return Matrix((upgrade_fixture(module, _start(question), reader),), excuse=False, untested=untested)
+    fixtures = tuple(upgrade_fixture(module, _start(question), reader) for module in modules)
+    return Matrix(fixtures, excuse=False, untested=untested)
 
 
 def module_entries(question: Question, reader: RequirementsReader, only: Sequence[str]) -> list[FixtureEntry]:
@@ -58,11 +67,16 @@ def module_entries(question: Question, reader: RequirementsReader, only: Sequenc
 
 
 def cells_of(matrix: Matrix, question: Question, reader: RequirementsReader) -> Expansion:
-    expansion = expand(matrix, question, reader.resolver, reader.builder.providers, reader.builder)
+    expansion = as_declared(matrix, question, reader)
     if question.search is VersionSearch.STEPWISE and (releases := stops(expansion.cells, reader.resolver)):
-        expansion = cells_of(matrix, replace(question, google=releases, search=VersionSearch.NONE), reader)
+        expansion = as_declared(matrix, replace(question, google=releases), reader)
         return replace(expansion, cells=chained(expansion.cells))
-    return expansion
+    is_plain = question.search is VersionSearch.NONE and question.subject is not SubjectKind.CHANGE
+    return worked_out(expansion, reader.builder) if is_plain else expansion
+
+
+def as_declared(matrix: Matrix, question: Question, reader: RequirementsReader) -> Expansion:
+    return expand(matrix, question, reader.resolver, reader.builder.providers, reader.builder)
 
 
 def _may_match(name: str, globs: Sequence[str]) -> bool:

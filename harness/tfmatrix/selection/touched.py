@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from tfmatrix.changes.base import Base, changed_paths, known_paths, moved_folders
+from tfmatrix.changes.pipelines import pipeline_changes
 from tfmatrix.changes.reach import Reach
 from tfmatrix.config.checkout import Checkout, lineage
 from tfmatrix.config.filenames import is_automatic_variables, is_configuration
@@ -28,6 +30,7 @@ from tfmatrix.selection.modules import (
     var_files_in,
 )
 from tfmatrix.selection.passed_over import CACHES
+from tfmatrix.selection.variable_files import plans_on_defaults, variable_layers
 from tfmatrix.support.paths import cache_dir
 from tfmatrix.support.text import one_line
 from tfmatrix.support.wording.reasons import Unused
@@ -42,6 +45,7 @@ class Candidate:
     folder: str
     fixture: Fixture | None = None  # None if it is deleted
     only_by_name: bool = False  # no more than a string that could be a path leads to the changed files
+    is_optional: bool = False  # it counts only if the change does something there
 
 
 class TouchedFolders:
@@ -72,7 +76,24 @@ class TouchedFolders:
             if (owner := next((f for f in above if f in self._folders), None)) and owner != parent(path):
                 self._lower_var_files.setdefault(owner, []).append(path)
         self.untested: list[Untested] = []
+        self._others = {path for path in self._changed if not _is_terraform_file(path)}
+        self._variable_files = set(self._given)
         self.candidates = self._candidates() if self._changed else []
+
+    @property
+    def data_files(self) -> frozenset[str]:
+        """The changed files that only an expression can read."""
+        return frozenset(self._others - self._variable_files)
+
+    def readers(self) -> Iterator[Candidate]:
+        """The folders that read a state, as if they were touched."""
+        for folder in self._state_readers:
+            if _holds_configuration(self._before, folder) and not self._why_skipped(folder, folder):
+                yield from self._in_folder(folder, folder, even_untouched=True)
+
+    @cached_property
+    def _state_readers(self) -> list[str]:
+        return [folder for folder in self._folders if self._reach.reads_a_state(folder)]
 
     def _candidates(self) -> list[Candidate]:
         new = [folder for folder in self._folders if not _holds_configuration(self._before, folder)]
@@ -81,10 +102,12 @@ class TouchedFolders:
         moved = {to: source for to, source in moved.items() if self._is_deployed(to)}
         found = [
             candidate
-            for folder in filter(self._is_asked_for, self._folders)
+            for folder in self._folders
+            if self.is_asked_for(folder)
+            or (self._is_deployed(folder) and any(map(self.is_asked_for, self._state_readers)))
             for candidate in self._in_folder(folder, moved.get(folder, None if folder in new else folder))
         ]
-        for folder in filter(self._is_asked_for, self._gone):
+        for folder in filter(self.is_asked_for, self._gone):
             if folder not in moved.values() and not _skipped_part(folder):
                 lost = tuple(sorted(path for path in self._changed if parent(path) == folder))
                 found.append(Candidate(Touched(one_line(folder), Presence.DELETED, lost), folder))
@@ -95,36 +118,56 @@ class TouchedFolders:
         read = {path for candidate in found for path in candidate.touched.through}
         read.update(self._before.earlier_path(path) for path in [*read])
         self.untested += [*self._unread_var_files(read, {*self._gone}), *self._terragrunt_units()]
+        unread = (
+            path for path in self._others - read if self.is_asked_for(path) or not self._is_in_a_folder(path)
+        )
+        self.untested += pipeline_changes(self._before, self._after, unread)
         return found
 
-    def _in_folder(self, folder: str, earlier: str | None) -> Iterator[Candidate]:
+    def _in_folder(
+        self, folder: str, earlier: str | None, *, even_untouched: bool = False
+    ) -> Iterator[Candidate]:
         """`earlier` is where the base has it."""
         names = self._after.entries(folder).keys() | self._before.entries(earlier or folder).keys()
         inputs = [join(folder, name) for name in names if is_automatic_variables(name)] + self._given
         own = [*inputs, *(join(folder, name) for name in (LOCK_FILE, *FIXTURE_FILES))]
         shared = self._reach.configuration(folder).union(*map(self._reach.behind, own))
-        environments = self._environments(folder)
-        lost = self._lost_environments(folder, environments) if len(environments) < 2 else []
-        for file in environments or [""]:
-            name = folder if len(environments) < 2 else f"{folder}:{relative(file, folder)}"
-            files = [file] if file else self._named_in_fixture_file(folder)
+        layers = variable_layers(self._top / folder, [self._top / file for file in self._var_files(folder)])
+        environments = [[file.relative_to(self._top).as_posix() for file in files] for files in layers]
+        lost = self._lost_environments(folder, self._var_files(folder)) if len(environments) < 2 else []
+        named = {
+            f"{folder}:{relative(files[-1], folder)}" if environments[1:] else folder: files
+            for files in environments
+        }
+        if not environments or (earlier and plans_on_defaults(self._top / folder, layers)):
+            named[f"{folder}:defaults" if environments else folder] = []
+        for name, own_files in named.items():
+            files = own_files or self._named_in_fixture_file(folder)
+            self._variable_files.update(*map(self._reach.behind, files))
             through = shared.union(*map(self._reach.behind, files), lost[:1] if not environments else ())
-            named = self._reach.data(folder, [*inputs, *files])
-            if not (through or named):
+            data = self._reach.data(folder, [*inputs, *files])
+            if not (through or data or even_untouched):
                 continue
             if why := self._why_skipped(folder, name):
-                self.untested.append(why)
+                self.untested += [why] * self.is_asked_for(folder)
                 continue
             is_new = earlier is None or (
-                file and (lost or environments[1:]) and not self._existed(file, folder, earlier)
+                own_files and (lost or environments[1:]) and not self._existed(files[-1], folder, earlier)
             )
             presence = Presence.ADDED if is_new else Presence.CHANGED
             source = earlier if earlier != folder else None
-            touched = Touched(name, presence, (*sorted(through), *sorted(named - through)), source)
-            fixture = self._fixture(folder, name, [file] if file else [])
-            start = None if is_new else self._start(fixture, source, [] if file else lost[:1])
-            variants = tuple(replace(variant, upgrade=start) for variant in fixture.variants)
-            yield Candidate(touched, folder, replace(fixture, variants=variants), only_by_name=not through)
+            touched = Touched(name, presence, (*sorted(through), *sorted(data - through)), source)
+            fixture = self._fixture(folder, name, own_files)
+            start = None if is_new else self._start(fixture, source, [] if environments else lost[:1])
+            fixture = replace(
+                fixture, variants=tuple(replace(one, upgrade=start) for one in fixture.variants)
+            )
+            yield Candidate(
+                touched, folder, fixture, not through, is_optional=bool(environments and not own_files)
+            )
+
+    def _is_in_a_folder(self, path: str) -> bool:
+        return any(step in self._folders for step in lineage(path))
 
     def _fixture(self, folder: str, name: str, var_files: list[str]) -> Fixture:
         entry = module_entry(folder, name) | dict.fromkeys(["expect", "assert", "upgrade_from", "destroy"])
@@ -139,8 +182,8 @@ class TouchedFolders:
         var_files = tuple(str(self._top / file) for file in lost)
         return replace(start, earlier=replace(fixture.variants[0].configuration, var_files=var_files))
 
-    def _environments(self, folder: str) -> list[str]:
-        """The variable files, beside a folder's code or below it, that are each run by themselves."""
+    def _var_files(self, folder: str) -> list[str]:
+        """Those beside a folder's code or below it that make up its environments."""
         names = self._after.entries(folder)
         if self._has_given or not names.keys().isdisjoint(FIXTURE_FILES):
             return []
@@ -169,11 +212,10 @@ class TouchedFolders:
         if self._after.entries(folder).keys().isdisjoint(FIXTURE_FILES):
             return []
         try:
-            files = (
-                fixtures_of([module_entry(folder, folder)], self._top)[0].variants[0].configuration.var_files
-            )
+            variants = fixtures_of([module_entry(folder, folder)], self._top)[0].variants
         except ConfigError:
             return []
+        files = (file for variant in variants for file in variant.configuration.var_files)
         return [path for file in files if (path := self._after.locate(Path(file)))]
 
     def _existed(self, file: str, folder: str, earlier: str) -> bool:
@@ -188,26 +230,31 @@ class TouchedFolders:
     def _is_deployed(self, folder: str) -> bool:
         return LOCK_FILE in self._after.entries(folder) or self._reach.has_backend(folder)
 
-    def _is_asked_for(self, path: str) -> bool:
+    def is_asked_for(self, path: str) -> bool:
         return self.directory in (".", *lineage(path))
 
     def _unread_var_files(self, read: set[str], gone: set[str]) -> Iterator[Untested]:
         for path in sorted(filter(_is_variable_file, self._changed - read)):
-            if self._is_asked_for(path) and not _skipped_part(path) and gone.isdisjoint(lineage(path)):
+            if self.is_asked_for(path) and not _skipped_part(path) and gone.isdisjoint(lineage(path)):
                 why = Unused.CHANGED_VARIABLES if self._after.entry(path) else Unused.DELETED_VARIABLES
                 yield Untested(one_line(path), why.value, is_gap=True)
 
     def _terragrunt_units(self) -> Iterator[Untested]:
         """A unit also reads the `.hcl` files of the folders above it."""
-        settings = {parent(p) for p in self._changed if p.endswith((".hcl", *TERRAGRUNT_FILES))}
+        settings = {parent(p) for p in self._changed if p.endswith((".hcl", ".yaml", ".yml", ".json"))}
         for unit in sorted(path for path in self._known if posixpath.basename(path) in TERRAGRUNT_FILES):
             is_changed = not settings.isdisjoint([".", *lineage(unit)])
-            if self._is_asked_for(unit) and (is_changed or self._reach.called_from(unit)):
-                yield Untested(one_line(unit), Unused.TERRAGRUNT.value, is_gap=is_changed)
+            if self.is_asked_for(unit) and (is_changed or self._reach.called_from(unit)):
+                yield Untested(one_line(unit), Unused.TERRAGRUNT.value, is_gap=True)
 
 
 def _holds_configuration(package: Package, folder: str) -> bool:
     return any(map(is_configuration, package.entries(folder)))
+
+
+def _is_terraform_file(path: str) -> bool:
+    name = posixpath.basename(path)
+    return is_configuration(name) or _is_variable_file(path) or name in (LOCK_FILE, *FIXTURE_FILES)
 
 
 def _is_variable_file(path: str) -> bool:

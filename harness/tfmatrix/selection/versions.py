@@ -58,10 +58,14 @@ def upgrade_fixture(module: Fixture, start: Upgrade, reader: RequirementsReader)
 
     Then each side has its locked or newest declared release; `expand` finds the old side's.
     """
-    own = module.variants[0]
-    configuration = own.configuration
-    if start.files:  # a real state must meet the real configuration
-        configuration = replace(configuration, invent_vars=False, redirect_to_self=False)
+    variants = []
+    for own in module.variants:
+        configuration = own.configuration
+        if start.files:  # a real state must meet the real configuration
+            configuration = replace(configuration, invent_vars=False, redirect_to_self=False)
+        variants.append(
+            Variant(configuration, own.name, upgrade=start, source=own.source, explore=own.explore)
+        )
     core = core_for(configuration)
     try:
         requirements = reader.workspace(configuration, core).requirements
@@ -80,7 +84,7 @@ def upgrade_fixture(module: Fixture, start: Upgrade, reader: RequirementsReader)
         module,
         cores={core: (Selector(newest_declared(core), start.place),)},
         providers={GOOGLE: (Selector(google, start.place),)},
-        variants=(Variant(configuration, upgrade=start, source=own.source, explore=own.explore),),
+        variants=tuple(variants),
         fails_alone=True,
     )
 

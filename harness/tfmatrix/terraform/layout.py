@@ -18,6 +18,7 @@ _TERRAFORMS_OWN = re.compile(r"(^|/)\.terraform|\.(tfstate|tfvars|tf|tofu)(\.jso
 class Layout:
     base: Path
     root: str  # the root module, in the tree
+    workspace: str = "default"
 
     @property
     def tree(self) -> Path:
@@ -29,7 +30,8 @@ class Layout:
 
     @property
     def state(self) -> Path:
-        return self.module / "terraform.tfstate"
+        folder = "." if self.workspace == "default" else f"terraform.tfstate.d/{self.workspace}"
+        return self.module / folder / "terraform.tfstate"
 
     @property
     def mirror(self) -> Path:
@@ -44,7 +46,7 @@ class Layout:
         return self.base / "home"
 
     def create(self) -> None:
-        for folder in (self.module, self.mirror, self.temporary, self.home):
+        for folder in (self.state.parent, self.mirror, self.temporary, self.home):
             folder.mkdir(parents=True, exist_ok=True)
         mirror = str(self.mirror).replace("\\", "\\\\").replace('"', '\\"')
         settings = f'provider_installation {{\n  filesystem_mirror {{\n    path = "{mirror}"\n  }}\n}}\n'
@@ -79,6 +81,7 @@ class Layout:
             "TMPDIR": str(self.temporary),
             "TF_CLI_CONFIG_FILE": str(self.base / "cli.tfrc"),
             "TF_IN_AUTOMATION": "1",
+            "TF_WORKSPACE": self.workspace,
             "CHECKPOINT_DISABLE": "1",
             **{name: value for family in FAMILIES for name, value in family.environment.items()},
         }

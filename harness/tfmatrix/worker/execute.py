@@ -49,7 +49,7 @@ class Executor:
         self._spares.stop(but=[binary.sha256 for binary in task.providers.values()])
         if task.relay and (reply := self._relayed(task, blobs, deadline)):
             return reply
-        with self._layout(task.tree.root) as layout:
+        with self._layout(task.tree.root, task.tree.workspace) as layout:
             mirror = Mirror(layout, self._store, task.core.name, task.providers)
             return self._run(replace(task, relay=False), blobs, layout, mirror, deadline)
 
@@ -71,7 +71,7 @@ class Executor:
             return TaskReply(surveys=screen(request, self._store, layout))
 
     def _relayed(self, task: Task, blobs: Blobs, deadline: float) -> TaskReply | None:
-        with self._layout(task.tree.root) as layout:
+        with self._layout(task.tree.root, task.tree.workspace) as layout:
             env, words = self._environment(layout), _words_in_use(task, blobs)
             relay = Relay(self._store, layout.module, env, words, self._spares, lambda: self._cloud.served)
             with contextlib.closing(relay):
@@ -104,8 +104,8 @@ class Executor:
         return layout.environment() | self._cloud.environment | _GO_TUNING
 
     @contextlib.contextmanager
-    def _layout(self, root: str) -> Iterator[Layout]:
-        layout = Layout(self._scratch.task_folder, root)
+    def _layout(self, root: str, workspace: str = "default") -> Iterator[Layout]:
+        layout = Layout(self._scratch.task_folder, root, workspace)
         try:
             self._scratch.place_working_folder(layout.module)
             layout.create()

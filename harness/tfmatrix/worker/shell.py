@@ -23,7 +23,7 @@ def open_shell(directory: Path, store: Path, scratch: Path, cloud: FakeCloud) ->
     # Planning once leaves the fake API as the cell saw it, with the objects that data sources needed.
     Executor(store, scratch, cloud).execute(replace(task, may_apply=False), unpack(request.blobs))
     process.kill_all()  # a provider that waits for the next task
-    layout = Layout(Scratch(scratch).task_folder, task.tree.root)
+    layout = Layout(Scratch(scratch).task_folder, task.tree.root, task.tree.workspace)
     shutil.copytree(directory, layout.base, symlinks=True)
     layout.create()
     Mirror(layout, store, task.core.name, task.providers)

@@ -56,12 +56,13 @@ class Program:
     inputs: Mapping[str, Any]
     given: Mapping[str, Part]  # where the user sets each root variable
     data: Mapping[str, Any]  # what data sources were told to return, by address
+    workspace: str
 
 
 class Evaluation(Evaluator):
     def __init__(self, program: Program, forced: Mapping[Site, Value] | None = None) -> None:
         """`forced` values take the place of what their sites would give."""
-        super().__init__(program.root, program.inputs, answers=program.data)
+        super().__init__(program.root, program.inputs, program.workspace, program.data)
         self.program, self._forced = program, forced or {}
         self.readings: dict[Site, Reading] = {}  # each after all that it rests on
 

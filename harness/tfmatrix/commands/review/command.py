@@ -7,57 +7,119 @@ from pathlib import Path
 from tfmatrix.changes.base import find_base
 from tfmatrix.commands.options import Options
 from tfmatrix.commands.session import Session, question_from
+from tfmatrix.matrix import select
+from tfmatrix.matrix.expand import Expansion
 from tfmatrix.model.addresses import glob_matches
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import ExitCode
 from tfmatrix.model.explored import variant_beside
 from tfmatrix.model.question import SubjectKind
-from tfmatrix.model.results import CellResult, Results
-from tfmatrix.model.review import Review
+from tfmatrix.model.results import CellResult, Results, Shard
+from tfmatrix.model.review import Presence, Review, Touched
 from tfmatrix.results.review import own_faults, with_errors_of_base
+from tfmatrix.review.made_up import with_doubts
+from tfmatrix.review.reviewer import Folder, Reviewer
 from tfmatrix.selection.change import ReviewedFolders
+from tfmatrix.support.deciding import adding
 
 
-def review(options: Options, directory: Path, *, base: str) -> ExitCode:
+def review(options: Options, directory: Path, *, base: str, accept: Sequence[str]) -> ExitCode:
     start = find_base(directory, base)
     question = replace(question_from(options, "review", SubjectKind.CHANGE, directory), from_ref=start.ref)
     with Session(options, question) as session:
         change = ReviewedFolders(question, session.reader)
-
-        def reviewed(results: Results) -> Results:
-            shown = {cell.fixture for cell in results.cells}
-            shown.update(name for name in change.touched if _is_named(name, options.only))
-            touched = tuple(each for name, each in sorted(change.touched.items()) if name in shown)
-            return replace(
+        reviewer = Reviewer(change, session.reader)
+        expansion = session.expand(change.matrix)
+        if reviewer.take(expansion.cells) and (readers := change.add_readers()):
+            expansion = session.expand(change.matrix)
+            while reviewer.take([cell for cell in expansion.cells if cell.fixture in readers]):
+                pass
+        folders, cells, shard = _chosen(options, [*reviewer.folders.values()])
+        if options.list_only:
+            return session.print_ids(cells)
+        results = _rehearsed(session, change, expansion if cells else Expansion(()), folders, cells)
+        ids = {cell.id for cell in cells}
+        edits = reviewer.account(lambda cell: _own(results.cells, cell) if cell.id in ids else None)
+        touched = _touched(change, folders, options.only)
+        shown = {each.fixture for each in touched}
+        return session.publish(
+            replace(
                 results,
-                cells=_against_the_base(session, session.expand(change.matrix).cells, results.cells),
-                review=Review(base, start.commit, change.directory, start.is_merge_base, touched),
+                shard=shard,
+                review=Review(
+                    base, start.commit, change.directory, start.is_merge_base, touched, tuple(accept), edits
+                ),
                 interface=tuple(entry for entry in change.interface if entry.fixture in shown),
             )
-
-        return session.answer(change.matrix, reviewed)
-
-
-def _is_named(fixture: str, only: Sequence[str] | None) -> bool:
-    return not only or any(glob_matches(glob, fixture) for glob in only)
-
-
-def _against_the_base(
-    session: Session, cells: Sequence[Cell], results: Sequence[CellResult]
-) -> tuple[CellResult, ...]:
-    """Where the new side fails by itself, the base is tried in the same way."""
-    upgrades = {(c.fixture, c.variant, c.core, c.provider): c for c in cells if c.baseline}
-    starts = {
-        result.id: cell.with_inputs(result.inputs).starting_side()
-        for result in results
-        if own_faults(result)
-        and (
-            cell := upgrades.get(
-                (result.fixture, variant_beside(result.variant), result.core, result.provider)
-            )
         )
-    }
-    earlier = dict(zip(starts, session.engine.run([*starts.values()]), strict=True))
+
+
+def _chosen(options: Options, folders: Sequence[Folder]) -> tuple[list[Folder], list[Cell], Shard | None]:
+    """A folder's environments stay in one shard, since its account needs them all."""
+    named = {cell.id for cell in select.only([c for f in folders for c in f.cells], options.only or ())}
+    kept, shard = [f for f in folders if any(cell.id in named for cell in f.cells)], None
+    if options.shard:
+        own, shard = select.shard([folder.cell for folder in kept], options.shard)
+        kept = [folder for folder in kept if folder.cell in own]
+    return kept, [cell for folder in kept for cell in folder.cells if cell.id in named], shard
+
+
+def _rehearsed(
+    session: Session,
+    change: ReviewedFolders,
+    expansion: Expansion,
+    folders: Sequence[Folder],
+    cells: Sequence[Cell],
+) -> Results:
+    trials = {trial.cell.id: trial for folder in folders for trial in folder.to_run if trial.cell}
+    for cell in (cell for cell in cells if cell.id in trials):
+        session.explorer.aims[cell.fixture, cell.variant] = trials[cell.id].aim()
+    results = session.judged(change.matrix, expansion, cells, cells)
+    # What reads a resource's name is left out at first, and is hit only if that resource is replaced.
+    chosen = [trials[c.id].after(_own(results.cells, c)) if c.id in trials else c for c in cells]
+    if wider := [cell for cell, first in zip(chosen, cells, strict=True) if cell != first]:
+        again = session.judged(change.matrix, expansion, wider, wider).cells
+        stale = {result.id for cell in wider for result in _own(results.cells, cell)}
+        results = replace(results, cells=(*(r for r in results.cells if r.id not in stale), *again))
+    found = {cell.id: folder.findings for folder in folders for cell in folder.cells}
+    amended = []
+    for cell in chosen:
+        for result in _against_the_base(session, cell, _own(results.cells, cell)):
+            result = with_doubts(result, trials[cell.id]) if cell.id in trials else result
+            amended.append(adding(result, findings=more) if (more := found.get(result.id)) else result)
+    return replace(results, cells=tuple(amended))
+
+
+def _own(results: Sequence[CellResult], cell: Cell) -> list[CellResult]:
+    """Its result, and then those of its explored inputs."""
+    return [
+        result
+        for result in results
+        if (result.fixture, result.core, result.provider) == (cell.fixture, cell.core, cell.provider)
+        and cell.variant in (result.variant, variant_beside(result.variant))
+    ]
+
+
+def _against_the_base(session: Session, cell: Cell, results: Sequence[CellResult]) -> list[CellResult]:
+    """Where the new side fails by itself, the base is tried in the same way."""
+    faulty = [result for result in results if cell.baseline and own_faults(result)]
+    starts = {result.id: cell.with_inputs(result.inputs).starting_side() for result in faulty}
+    earlier = dict(zip(starts, session.engine.run([*starts.values()]) if starts else (), strict=True))
     stopped = {name: (starts[name], result) for name, result in earlier.items() if result.refused}
     earlier |= zip(stopped, session.engine.past_errors([*stopped.values()]), strict=True)
-    return tuple(with_errors_of_base(r, earlier[r.id]) if r.id in earlier else r for r in results)
+    return [with_errors_of_base(r, earlier[r.id]) if r.id in earlier else r for r in results]
+
+
+def _touched(
+    change: ReviewedFolders, folders: Sequence[Folder], only: Sequence[str] | None
+) -> tuple[Touched, ...]:
+    found = {
+        name: each
+        for name, each in change.touched.items()
+        if each.presence is Presence.DELETED and any(glob_matches(glob, name) for glob in only or ["*"])
+    }
+    for folder in folders:
+        each = change.touched[folder.cell.fixture]
+        borrowed = sorted({edit.file for trial in folder.trials for edit in trial.edits})
+        found[each.fixture] = replace(each, through=each.through or tuple(borrowed))
+    return tuple(found[name] for name in sorted(found))

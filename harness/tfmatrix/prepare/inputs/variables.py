@@ -10,7 +10,7 @@ from tfmatrix.config import limits
 from tfmatrix.config.checkout import Checkout
 from tfmatrix.config.filenames import OWN_FOLDER, TEMPLATE_SUFFIX, is_automatic_variables
 from tfmatrix.config.loader import Loader
-from tfmatrix.config.modules import File, Module
+from tfmatrix.config.modules import File, Module, Part
 from tfmatrix.config.packages import Kind, Package, join
 from tfmatrix.config.reader import Reader
 from tfmatrix.hcl.evaluate import constant
@@ -29,6 +29,13 @@ class RootInputs:
     invented: dict[str, Any]
     notes: list[str]
     assumptions: list[str]  # at a git ref
+
+    @property
+    def written(self) -> dict[str, Part]:
+        """Where the user sets each variable."""
+        return {
+            m.name: (file, m) for file in (*self.automatic, *self.passed) for m in file.document.body.members
+        }
 
 
 def read_inputs(configuration: Configuration, root: Module, loader: Loader) -> RootInputs:

@@ -38,6 +38,8 @@ class ReviewReport:
         breaking = {(c.fixture.partition(":")[0], c.name) for c in results.interface if c.breaking}
         errors = len(self._error_entries(self._errors))
         open_ended = {cell.fixture for cell in results.cells if incomplete_reasons(cell)}
+        if self.review.edits is not None:
+            open_ended = {edit.file for edit in self.review.unanswered}
         is_partial = open_ended or has_gaps(results) or results.incomplete or nothing_ran(results)
         parts = [
             tally(self._lost),
@@ -94,6 +96,14 @@ class ReviewReport:
         shown = {
             "Destroyed or replaced": by_cause(self._lost),
             "What breaks": [*self._error_entries(self._errors), *self._interface(interface.get(True, ()))],
+            "Edits without an answer": [
+                Item(
+                    (Code(f"{e.file}:{e.line}"), f" {e.subject} in {e.environments}: ", *quoted(e.why)),
+                    [],
+                    e.answer,
+                )
+                for e in self.review.unanswered
+            ],
             "Not rehearsed": [*self._not_rehearsed()],
             "Errors that the base already had": self._error_entries(self._where(lambda f: f.in_base)),
         }

@@ -102,6 +102,7 @@ class Note(StrEnum):
     NEW_TYPE = "{} does not have this type."
     NOT_CHOSEN = "--only chose others."
     EXPORTED = "Planned on the given state, refreshed against the exported objects."
+    BY_ADDRESS = "Its provider is out of scope, so only its address was compared."
     NO_WRITE = "The update sent no write request."
     NOT_RETURNED = "The simulated API did not return {}. A real object that has it may differ."
     SUPPLIED = "It rests on a value from the fixture's `api.fields`."
@@ -150,6 +151,10 @@ class Unused(StrEnum):
     TEST_FOLDER = "what lies in a folder named {} is not reviewed, unless it has a backend or a lock file."
     DELETED_FOLDER = "it is deleted. That destroys nothing, and leaves what it created without an owner."
     CHANGED_VARIABLES = "it changed, but no folder is seen to take it. Name it with --var-file."
+    PIPELINE = (
+        "it changed what Terraform may be run with: its inputs, workspace or backend. Read the real plan, "
+        "or keep such values in a variable file."
+    )
     DELETED_VARIABLES = (
         "it is deleted. That destroys nothing, and leaves what was created with it without an owner."
     )

@@ -1,0 +1,39 @@
+"""Inputs under which the two sides of a change differ."""
+
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+
+from tfmatrix.exploration.shrinking import Values
+from tfmatrix.exploration.solver import Obstacle, climb
+from tfmatrix.exploration.space import Point, Space
+from tfmatrix.hcl.values import Inputs
+
+_TRIES = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    wanted: Mapping[Hashable, Inputs]  # each difference that may show, with the inputs that it rests on
+    shown_by: Callable[[Values, Collection[Hashable]], set[Hashable]]  # which of these some inputs show
+    key: str  # a digest of the other side
+    needs_every_block: bool = False  # as for another release
+
+
+def inputs_for(space: Space, aim: Aim, wanted: Hashable, starts: Sequence[Values]) -> Values | None:
+    """The first inputs near one of `starts` that show it, and in which the simulation sees no error."""
+
+    def obstacle_in(point: Point) -> Obstacle | None:
+        if problem := next(iter(point.problems), None):
+            return Obstacle(
+                problem.key, problem.inputs | problem.enclosing.inputs, problem.distance, problem.inputs
+            )
+        return None if aim.shown_by(point.inputs, [wanted]) else Obstacle(wanted, aim.wanted[wanted], 1)
+
+    usual = space.start
+    try:
+        for space.start in starts:
+            if not (outcome := climb(space, space.at(()), obstacle_in, _TRIES)).obstacle:
+                return outcome.point.inputs
+    finally:
+        space.start = usual
+    return None

@@ -1,0 +1,93 @@
+"""What one cell's result answers."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from tfmatrix.changes.settings import Setting
+from tfmatrix.model.addresses import member_path, without_keys
+from tfmatrix.model.results import ERRORS, UNDECIDED, CellResult, Stage
+from tfmatrix.review.scope import Trial
+from tfmatrix.support.wording.reasons import Doubt, GapKind
+
+# A result lists the blocks that these are about. Any other gap may bear on every block.
+_ABOUT_BLOCKS = {
+    kind.key
+    for kind in (
+        *(GapKind.DOUBT, GapKind.NOT_CREATED, GapKind.ALSO_IN_CONTROL, GapKind.NO_RESOURCES),
+        *(GapKind.NO_INSTANCES, GapKind.STAND_IN_CHANGED, GapKind.DATA_CHANGED),
+        *(GapKind.GA_FOR_BETA, GapKind.LEFT_OUT, GapKind.REFUSED),
+    )
+}
+
+
+class Run:
+    def __init__(self, trial: Trial, result: CellResult) -> None:
+        self.trial, self.result = trial, result
+
+    def _renamed(self, address: str) -> str:
+        return self.trial.comparison.renamed(without_keys(address))
+
+    @cached_property
+    def shown(self) -> set[Setting]:
+        return self.trial.shown_by(self.result.inputs)
+
+    @cached_property
+    def planned(self) -> set[str]:
+        return set(map(self._renamed, (*self.result.rehearsed, *self.result.resources)))
+
+    def shows(self, setting: Setting) -> bool:
+        def is_at(name: str | None) -> bool:
+            path = member_path(name or "")
+            return bool(path) is bool(setting.path) and (
+                f"{path}.".startswith(f"{setting.path}.") or setting.path.startswith(f"{path}.")
+            )
+
+        changes = (f for f in self.result.findings if f.stage is Stage.UPGRADE and f.kind not in UNDECIDED)
+        return setting in self.shown or any(
+            self._renamed(f.address or "") == setting.unit and is_at(f.name) for f in changes
+        )
+
+    @cached_property
+    def unvalidated(self) -> str:
+        doubts = (
+            f for f in self.result.findings if f.kind in UNDECIDED and f.stage in (Stage.INIT, Stage.VALIDATE)
+        )
+        is_refused = any(f.stage is Stage.INIT for f in self.result.findings)
+        if (
+            Stage.VALIDATE in self.result.stages
+            and not is_refused
+            and not any(f.doubt != Doubt.GA_FOR_BETA.key for f in doubts)
+        ):
+            return ""
+        return self._first_reason
+
+    def trouble_with(self, units: Iterable[str]) -> str:
+        """Why it has no answer for one of these blocks, or nothing."""
+        result, units = self.result, set(units)
+        is_identical = result.baseline and result.baseline.identical and Stage.PLAN in result.stages
+        if not (is_identical or result.rehearsed or Stage.UPGRADE in result.stages):
+            return self._first_reason
+        for finding in result.findings:
+            address = self._renamed(finding.address or "")
+            # An error that stops a plan is about every block, unless the cell ran again without it.
+            is_stop = (
+                finding.stage in (Stage.PLAN, Stage.VALIDATE, Stage.UPGRADE)
+                and not finding.changes
+                and finding.kind in UNDECIDED
+                and not result.rehearsed
+            )
+            if is_stop or (finding.kind in UNDECIDED and (address in units or not finding.address)):
+                return " ".join([finding.summary.removesuffix(".") + ".", *finding.notes[:1]])
+        if any(f.stage is Stage.UPGRADE and f.kind in ERRORS for f in result.findings):
+            return self._first_reason
+        if gap := next((gap for gap in result.gaps if gap.kind not in _ABOUT_BLOCKS), None):
+            return gap.text
+        troubled = (*result.not_rehearsed, *(part.address for part in (*result.left_out, *result.refused)))
+        if block := next((one for one in troubled if self._renamed(one) in units), None):
+            return next((gap.text for gap in result.gaps if block in gap.text), self._first_reason)
+        return ""
+
+    @property
+    def _first_reason(self) -> str:
+        errors = (f.summary for f in self.result.findings if f.kind not in UNDECIDED)
+        return next(iter((*self.result.incomplete, *errors, *self.result.notes)), "it did not run.")

@@ -1,0 +1,47 @@
+"""Why an edit has its status. The name, in lower case, is stored as its `reason`."""
+
+from enum import StrEnum
+
+
+class Inert(StrEnum):
+    LAYOUT = "Only comments or layout changed."
+    UNREACHED = "It reaches no resource, data source or provider."
+    ALIKE = "All that it reaches evaluates alike on both sides, whatever the inputs that nothing sets."
+    UNREAD = "No expression reads this file."
+    OUT_OF_SCOPE = "It reaches only providers that are out of scope."
+    UNUSED = "No deployment here reaches it, and for other inputs it has no answer."
+    PASSED_OVER = "{}"
+
+
+class Rehearsed(StrEnum):
+    DIFFERS = "Rehearsed with inputs under which it changes {}."
+    RELEASE = "Every resource was rehearsed with {} going from {} to {}."
+    NEW = "It is new, and its first plan was decided."
+
+
+class Open(StrEnum):
+    """Each ends with the way to an answer."""
+
+    BACKEND = (
+        "It points at another state. Read the real plan, or migrate the state and merge this edit by itself."
+    )
+    MODULE_FOLDER = (
+        "Both sides got the same files for this module. Give --module the top of a git clone with its tags."
+    )
+    VALUE_DELETED = (
+        "The variable is required, and no longer has a value. Give it one, or declare where it comes from."
+    )
+    NOT_VALIDATED = "The new side could not be validated: {}"
+    NOT_REHEARSED = "It reaches {}, which was not rehearsed: {}"
+    NOT_SHOWN = "It may change {}, and no inputs were found under which it does. Give some."
+    MADE_UP = "Its effect on {} depends on {}, which nothing here sets."
+    ANSWER = "Its effect on {} depends on what {} really returns."
+    MOVED_KEY = "{} moves to or from a key that depends on {}, so the `moved` block fits only some values."
+    PINNED = (
+        "It moves {} from {} to {}, and that was not rehearsed. Leave out the option that pins both sides."
+    )
+    NOT_LOADED = "The core that ran does not load this file. Review it with the other core."
+    UNKNOWN_READER = (
+        "An output of this name is read from a state that tfmatrix cannot place. Read the reader's real plan."
+    )
+    NOT_RUN = "{}"
