@@ -8,7 +8,7 @@ from tfmatrix.config import addresses
 from tfmatrix.config.graph import address_in, graph_of, unit_of
 from tfmatrix.config.modules import Definition, Module, Part, by_name
 from tfmatrix.config.packages import join
-from tfmatrix.config.roles import is_example
+from tfmatrix.config.roles import is_example, is_reusable
 from tfmatrix.hcl.forms import shape
 from tfmatrix.hcl.syntax import Member, string
 from tfmatrix.model.families import in_step
@@ -87,6 +87,9 @@ class _Sides:
                 edit = replace(edit, stays_open=self._same_files(old, new, definition))
             elif definition.kind == "terraform" and name in _STATE and not prefix:
                 edit = replace(edit, stays_open=Open.BACKEND)
+            elif definition.kind == "variable" and path == "default" and now and not now.argument("default"):
+                is_set = prefix or is_reusable(new) or now.labels[0] in self.after.inputs.given
+                edit = replace(edit, subject=now.address, stays_open=None if is_set else Open.VALUE_DELETED)
             yield replace(edit, path=path) if definition.kind in ("resource", "data") else edit
 
     def _of_unnamed(

@@ -129,6 +129,10 @@ class OpenScope(Scope):
         elif name in ("merge", "concat") and any(one.data is UNKNOWN for one in arguments):
             filled = [one for one in arguments if one.data not in ([], {}, None)]
             return filled[0] if len(filled) == 1 else unknown(name, *filled)
+        elif name.startswith(("file", "templatefile")) and name != "fileset" and self._names_no_file(first):
+            if name != "fileexists":
+                raise EvaluationError(first)
+            return Value(False)
         result = super().call(name, arguments)
         if name.startswith(("file", "templatefile")) and result.term and result.term[1] is first:
             self.evaluator.located.add(".")
@@ -196,6 +200,14 @@ class OpenScope(Scope):
 
     def _is_ruled_out(self, value: Value, data: Any) -> bool:
         return data in self.evaluator.is_not.get(input_named(value), ())
+
+    def _names_no_file(self, path: Value) -> bool:
+        """Its one open part is none of the values that were told apart, as those of the files are."""
+        operation, *parts = path.term or [""]
+        names = (
+            [input_named(part) for part in parts if part.data is UNKNOWN] if operation == "template" else []
+        )
+        return len(names) == 1 and names[0] in self.evaluator.is_not
 
     def _lacks(self, container: Value, key: Value) -> bool:
         if isinstance(container.data, Entries):
