@@ -12,7 +12,7 @@ inputs:
     description: The branch, tag or commit that a change starts from. With it, the action runs `tfmatrix review` on `path`
     default: ""
   token:
-    description: Posts a review as a comment. Leave it empty for no comment
+    description: Posts a review as a comment, and reads the comments that accept a break. Leave it empty for neither
     default: ${{ github.token }}
   options:
     description: More options for that command, quoted as for a shell
@@ -60,18 +60,20 @@ runs:
         LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         TFMATRIX_CACHE_DIR: ${{ runner.temp }}/tfmatrix-cache
       run: |
-        "$RUNNER_TEMP/tfmatrix-venv/bin/python" -I "$GITHUB_ACTION_PATH/automation/action.py"
+        "$RUNNER_TEMP/tfmatrix-venv/bin/python" -I "$GITHUB_ACTION_PATH/automation/action.py" run
 
-    # Only this step sees the token, and it reads nothing but the results. The step above has given the verdict.
-    - name: Comment
-      if: ${{ !cancelled() && inputs.base && inputs.token && steps.run.outputs.report }}
+    # Only this step sees the token, and it reads nothing but the results. Where there are any, it gives the verdict.
+    - name: Report
+      if: ${{ !cancelled() && steps.run.outputs.report }}
       shell: bash
       env:
+        CODE: ${{ steps.run.outputs.code }}
         GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_BASE: ${{ inputs.base }}
         LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         REPORT: ${{ steps.run.outputs.report }}
       run: |
-        "$RUNNER_TEMP/tfmatrix-venv/bin/tfmatrix" report "$REPORT" --out "$REPORT" --comment >/dev/null || true
+        "$RUNNER_TEMP/tfmatrix-venv/bin/python" -I "$GITHUB_ACTION_PATH/automation/action.py" report
 
     # The key names the binaries, so the store is saved only when they have changed.
     - if: >-

@@ -11,7 +11,7 @@ from tfmatrix.downloads.binaries.supply import Supply
 from tfmatrix.engine.engine import Engine
 from tfmatrix.model.errors import TfmatrixError
 from tfmatrix.model.releases import Binary
-from tfmatrix.model.results import Verdict
+from tfmatrix.model.results import Stage, Verdict
 
 TOPIC = 'resource "google_pubsub_topic" "this" { name = "orders" }\n'
 
@@ -51,7 +51,9 @@ def without_binaries(monkeypatch, scratch):
             jobs.append(job)
             blobs.update(engine.planner.blobs(job))
             binaries = tuple(Binary(r.name, r.version, "the source", "") for r, _ in dict.fromkeys(job.needs))
-            yield position, replace(job.header, verdict=Verdict.OK, binaries=binaries), False
+            held = tuple(block.address for block in job.target.workspace.blocks if block.kind == "resource")
+            passed = replace(job.header, verdict=Verdict.OK, binaries=binaries, stages=tuple(Stage))
+            yield position, replace(passed, resources=held, rehearsed=held if job.baseline else ()), False
 
     monkeypatch.setenv("TFMATRIX_CACHE_DIR", str(scratch / "cache"))
     monkeypatch.setattr(Engine, "_run_here", pass_all)

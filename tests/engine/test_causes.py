@@ -225,6 +225,25 @@ def test_a_move_between_keys_stays_with_the_caller_who_chose_them(traced):
     assert gone.moved == replace(move, file="main.tf")
 
 
+@pytest.mark.parametrize(
+    ("above", "keys", "is_advised"),
+    [
+        ('variable "name" { default = "x" }', "toset([var.name])", False),
+        ('variable "name" {}', "toset([var.name])", False),
+        ('variable "on" { default = true }', "var.on ? { x = 1 } : {}", True),
+        ('locals { keys = ["x"] }', "toset(local.keys)", True),
+        ('terraform {\n backend "gcs" {}\n}\nvariable "name" { default = "x" }', "toset([var.name])", True),
+        ('terraform {\n backend "gcs" {}\n}', "toset([terraform.workspace])", False),
+        ('data "google_project" "p" {}', "toset([data.google_project.p.name])", False),
+    ],
+)
+def test_a_move_is_advised_only_to_a_key_that_is_real(traced, above, keys, is_advised):
+    move = Move(BUCKET, f'{BUCKET}["{"default" if "workspace" in keys else "x"}"]')
+    edit = {"# once": f"for_each = {keys}"}
+    [gone] = traced(bucket("# once", above), edit, change(BUCKET, None, "destroy", moved=move))
+    assert (bool(gone.moved), gone.key_varies) == (is_advised, not is_advised)
+
+
 @pytest.mark.parametrize(("flag", "after"), [("sensitive = true", '"x"'), ("", "(sensitive)")])
 def test_a_secret_default_is_not_shown(traced, flag, after):
     text = bucket("location = var.where", f'variable "where" {{\n default = "hunter2"\n {flag}\n}}')

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from tfmatrix.findings.ages import combine
 from tfmatrix.model.releases import Release
-from tfmatrix.model.results import CellResult, Finding, Stage, Verdict
+from tfmatrix.model.results import AttributeChange, CellResult, Finding, Stage, Verdict
 from tfmatrix.support.deciding import decided
 from tfmatrix.support.wording.reasons import GapKind
 
@@ -25,6 +25,20 @@ def test_a_finding_says_which_age_shows_it_and_which_field_to_look_for():
         ("labels", None, ()),
         ("stack_type", "old", ("stackType",)),
     ]
+
+
+def test_a_block_that_one_age_gains_and_the_other_changes_is_shown_by_both():
+    def changing(*paths):
+        cell = showing(*((Verdict.UPDATE, path) for path in paths))
+        changed = (replace(f, changes=(AttributeChange(f.name, "1", "2"),)) for f in cell.findings)
+        return replace(cell, findings=tuple(changed))
+
+    both = combine(changing("disk"), changing("disk.0.type", "disk_size"), [])
+    assert {f.name: f.objects for f in both.findings} == {
+        "disk": None,
+        "disk.0.type": None,
+        "disk_size": "new",
+    }
 
 
 def test_a_permadiff_that_one_age_proves_settles_the_doubt_of_the_other_about_it_alone():

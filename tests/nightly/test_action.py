@@ -16,7 +16,7 @@ MOVED_PYTHON = """#!/bin/sh
 [ "$LD_LIBRARY_PATH" = "$RUNNER_TEMP/tools/lib:/the/jobs/own" ] || exit 127
 echo "${0##*/}" >> "$RUNNER_TEMP/ran"
 if [ "$3" = venv ]; then
-    mkdir -p "$4/bin" && for name in python pip tfmatrix; do cp "$0" "$4/bin/$name"; done
+    mkdir -p "$4/bin" && for name in python pip; do cp "$0" "$4/bin/$name"; done
 fi
 """
 
@@ -25,10 +25,15 @@ def action(repository, **inputs):
     files = {name: repository.parent / name for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
     variables = {f"INPUT_{name.upper()}": value for name, value in inputs.items()}
     environment = os.environ | variables | files | {"RUNNER_TEMP": repository.parent}
-    command = [sys.executable, "-I", SCRIPT]
-    return subprocess.run(
-        command, cwd=repository, env=environment, capture_output=True, text=True, check=False
-    )
+
+    def step(name, **outputs):
+        command, env = [sys.executable, "-I", SCRIPT, name], environment | outputs
+        return subprocess.run(command, cwd=repository, env=env, capture_output=True, text=True, check=False)
+
+    if (ran := step("run")).returncode:
+        return ran
+    outputs = dict(line.split("=", 1) for line in files["GITHUB_OUTPUT"].read_text().splitlines())
+    return step("report", REPORT=outputs["report"], CODE=outputs["code"])
 
 
 @pytest.mark.binaries
@@ -77,4 +82,4 @@ def test_every_step_finds_libpython_in_any_tool_cache(tmp_path):
         for line in job["GITHUB_OUTPUT"].read_text().splitlines():
             name, _, value = line.partition("=")
             known.setdefault(f"steps.{step.get('id')}.outputs.{name}", value)
-    assert (tmp_path / "ran").read_text().split() == ["python", "pip", "python", "tfmatrix"]
+    assert (tmp_path / "ran").read_text().split() == ["python", "pip", "python", "python"]

@@ -21,6 +21,7 @@ class Base:
     ref: str  # what the user named, or else the merge base
     commit: str
     is_merge_base: bool
+    is_tag: bool = False
 
 
 def find_base(directory: Path, ref: str) -> Base:
@@ -34,13 +35,12 @@ def find_base(directory: Path, ref: str) -> Base:
     git.run(top, "rev-parse", "--git-dir")  # git's own words, if it distrusts the clone's owner
     if not (commit := _commit(top, ref)):
         raise ConfigError(f"--base: {_why_missing(top, ref)}")
-    if _ask(top, "rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", ref).startswith(
-        _BRANCHES
-    ):
+    name = _ask(top, "rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", ref)
+    if name.startswith(_BRANCHES):
         shared = _ask(top, "merge-base", commit, "HEAD")
         if shared and shared != commit:
             return Base(top, shared[:12], shared, is_merge_base=True)
-    return Base(top, ref, commit, is_merge_base=False)
+    return Base(top, ref, commit, is_merge_base=False, is_tag=name.startswith("refs/tags/"))
 
 
 def changed_paths(before: Checkout, after: Package) -> frozenset[str]:

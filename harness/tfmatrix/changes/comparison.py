@@ -18,12 +18,13 @@ from tfmatrix.changes.settings import (
 )
 from tfmatrix.changes.symbols import ANSWERED, OpenEvaluator, symbol
 from tfmatrix.config.checkout import lineage
-from tfmatrix.config.graph import WORKSPACE, Graph, graph_of
+from tfmatrix.config.graph import Graph, graph_of
 from tfmatrix.config.modules import Definition, Module
 from tfmatrix.config.packages import join
 from tfmatrix.hcl.syntax import Step
 from tfmatrix.hcl.type_constraints import read_type
 from tfmatrix.hcl.values import Entries, Value
+from tfmatrix.model.cells import WORKSPACE
 from tfmatrix.model.families import has_fake_api
 from tfmatrix.prepare.assembly import Assembly
 

@@ -8,7 +8,6 @@ from tfmatrix.changes.accepted_values import Variable, narrowings, validates_mor
 from tfmatrix.config.modules import Definition, Module
 from tfmatrix.hcl.evaluate import constant
 from tfmatrix.model.secrets import is_secret_name
-from tfmatrix.support.text import listed
 from tfmatrix.support.wording.reasons import Changed
 
 Difference = tuple[str, str, bool]  # a name, words for what happened to it, and whether that breaks a caller
@@ -57,9 +56,8 @@ def _of_variable(old: Variable | None, new: Variable | None, is_supplied: bool) 
         narrowed.append(Changed.NOT_NULL)
     if validates_more(old, new):
         narrowed.append(Changed.VALIDATED)
-    if narrowed:
-        yield Changed.NARROWED.format(listed(narrowed, 4)), True
-    elif old.type != new.type:
+    yield from ((Changed.NARROWED.format(words), True) for words in narrowed)
+    if not narrowed and old.type != new.type:
         yield Changed.TYPE, False
     if old.is_required and not new.is_required:
         yield Changed.NOW_OPTIONAL, False

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tfmatrix.config.evaluator import Calls, Evaluator, Position, Scope
-from tfmatrix.config.graph import WORKSPACE, is_identity
+from tfmatrix.config.graph import is_identity
 from tfmatrix.config.modules import Definition
 from tfmatrix.config.packages import Package, join
 from tfmatrix.hcl.forms import Forms, all_operands
@@ -26,6 +26,7 @@ from tfmatrix.hcl.values import (
     items_of,
     unknown,
 )
+from tfmatrix.model.cells import WORKSPACE
 
 # The first step of an `InputPath`: a value rests on an open input, or on what a data source answers.
 OPEN, ANSWERED = "open input", "answer"

@@ -140,7 +140,10 @@ def _report(
     results: Annotated[list[Path], Argument(metavar="RESULTS...", help="Result files, or their folders.")],
     readme: Annotated[Path | None, Option(metavar="FILE", help="Refresh the table in this file.")] = None,
     github: Annotated[bool, Option("--github", help="Write a job summary and annotations.")] = False,
-    comment: Annotated[bool, Option("--comment", help="Post a review on this job's pull request.")] = False,
+    comment: Annotated[
+        bool,
+        Option("--comment", help="Post a review on this job's pull request, and take acceptances from it."),
+    ] = False,
 ) -> int:
     """Merge result files and render them again."""
     from tfmatrix.commands.report import report

@@ -11,6 +11,7 @@ from tfmatrix.config.modules import Definition, Module, referred
 from tfmatrix.config.secrets import may_hold_secret, secrets_held, secrets_read
 from tfmatrix.hcl.native import parse_expression
 from tfmatrix.hcl.syntax import Call, Expression, Mapping, Member, Reference, Step, string
+from tfmatrix.model.cells import WORKSPACE
 from tfmatrix.model.workspace import Cause, Influence
 
 _Path = tuple[str, ...]
@@ -18,7 +19,6 @@ _REPETITION = ("count", "for_each")
 _ORDERING = {"depends_on", "ignore_changes", "provider", "providers", "provisioner", "connection"}
 # What a computed attribute, such as `id`, `self_link` or `email`, is usually built from.
 _IDENTITY = {"name", "name_prefix", "project", "location", "region", "zone", "parent", "prefix", "input"}
-WORKSPACE = "terraform.workspace"
 
 
 @dataclass(slots=True, eq=False)
@@ -69,6 +69,15 @@ class Graph:
                 if reader not in reached and (not follows or follows(reader, unit, name)):
                     reached.add(reader)
                     pending.append(reader)
+        return reached
+
+    def upstream(self, units: Iterable[str]) -> set[str]:
+        """These, and all that they read in the end."""
+        reached, pending = set[str](), [*units]
+        while pending:
+            if (unit := pending.pop()) not in reached:
+                reached.add(unit)
+                pending += (read for read, _ in self.reads.get(unit, ()))
         return reached
 
     def needed_by(self, units: Iterable[str]) -> set[str]:

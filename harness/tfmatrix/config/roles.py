@@ -3,8 +3,19 @@
 import re
 
 from tfmatrix.config.modules import Module
+from tfmatrix.model.review import FolderRole
 
 _VARIABLE_FILES = (".tfvars", ".tfvars.json", ".tfvars.j2", ".tfvars.json.j2")
+
+
+def role_of(root: Module) -> FolderRole:
+    return (
+        FolderRole.MODULE
+        if is_reusable(root)
+        else FolderRole.EXAMPLE
+        if is_example(root)
+        else FolderRole.DEPLOYMENT
+    )
 
 
 def is_deployment(root: Module) -> bool:

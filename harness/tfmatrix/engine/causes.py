@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from tfmatrix.changes.causes.describing import Describer
 from tfmatrix.changes.causes.evaluation import Program
-from tfmatrix.changes.causes.moves import placed
+from tfmatrix.changes.causes.moves import has_real_keys, placed
 from tfmatrix.changes.causes.tracing import Tracer
-from tfmatrix.model.cells import Cell, Configuration
+from tfmatrix.config.roles import is_reusable
+from tfmatrix.hcl import values
+from tfmatrix.model.cells import WORKSPACE, Cell, Configuration
 from tfmatrix.model.results import CauseKind, CellResult, ChangeCause, Finding, Stage, Verdict
 from tfmatrix.model.secrets import MASK, Scrubber
 from tfmatrix.prepare.assembly import Assembly
@@ -45,7 +47,14 @@ def with_causes(result: CellResult, cell: Cell, job: Job, builder: Builder) -> C
         cause = _cause(discreet if is_hidden else tracer, finding)
         if cause and cause.kind is CauseKind.REMOVED and cause.file and "//" not in cause.file:
             cause = replace(cause, file=posixpath.normpath(posixpath.join(start.folder, cause.file)))
-        return replace(finding, cause=cause, moved=finding.moved and placed(finding.moved, after.root))
+        if not (whole := finding.moved):
+            return replace(finding, cause=cause)
+        move = placed(whole, after.root)
+        is_real = has_real_keys(move.target, whole.target, _without_guesses(tracer.after, cell)) and (
+            job.start.is_given
+            or has_real_keys(move.source, whole.source, _without_guesses(tracer.before, cell))
+        )
+        return replace(finding, cause=cause, moved=move if is_real else None, key_varies=not is_real)
 
     chosen = set(map(id, changes))
     return replace(result, findings=tuple(explained(f) if id(f) in chosen else f for f in result.findings))
@@ -62,6 +71,19 @@ def _cause(tracer: Tracer, finding: Finding) -> ChangeCause | None:
         return tracer.of_trigger(address) if finding.action_reason == _BY_TRIGGERS else None
     except RecursionError:
         return None
+
+
+def _without_guesses(program: Program, cell: Cell) -> Program:
+    """Unknown in it is all that tfmatrix chose, and all that a module's callers choose."""
+    chosen = [name for name in program.inputs if name not in program.given or name in cell.environment]
+    if is_reusable(program.root):
+        chosen = [variable.labels[0] for variable in program.root.of_kind("variable")]
+    is_declared = cell.configuration.workspace and WORKSPACE not in cell.environment
+    return replace(
+        program,
+        inputs={**program.inputs, **dict.fromkeys(chosen, values.UNKNOWN)},
+        workspace=program.workspace if is_declared else f"not-{program.workspace}",
+    )
 
 
 def _program(assembly: Assembly, configuration: Configuration) -> Program:

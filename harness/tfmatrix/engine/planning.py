@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from tfmatrix.changes.common_inputs import carried, common_inputs
+from tfmatrix.config.roles import role_of
 from tfmatrix.engine.user_files import read_start
 from tfmatrix.model.cells import Baseline, Cell
 from tfmatrix.model.declared import Requirement, contradictory
@@ -14,7 +15,8 @@ from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.families import ga_build, in_step, is_beta
 from tfmatrix.model.releases import Catalog, Release
 from tfmatrix.model.results import BaselineRecord, CellResult, UnmetConstraint, Untested, Verdict
-from tfmatrix.model.workspace import Blobs, Workspace, digest
+from tfmatrix.model.review import FolderRole
+from tfmatrix.model.workspace import Blobs, Cause, Workspace, digest
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.scenario.jobs import Job, Side
 from tfmatrix.scenario.starts import Start, start_from
@@ -113,6 +115,7 @@ class Planner:
             if not given and _are_identical(starts[-1], target):
                 record, starts = replace(record, identical=True), []
         unmet = _unmet_constraints(workspace, chosen)
+        named_files = (workspace.origins[path].file for path in workspace.tree.var_files)
         header = replace(
             header,
             baseline=record,
@@ -121,6 +124,8 @@ class Planner:
             untested=_untested_inputs(cell, workspace, before),
             substituted=bool(substituted),
             directory=workspace.directory,
+            made_up=self._made_up(cell, [workspace, *befores]),
+            var_files=tuple(file for file in named_files if not file.startswith("<")),
             notes=(*cell.notes, *workspace.notes),
         )
         return Job(
@@ -134,6 +139,19 @@ class Planner:
             timeout=cell.timeout,
             substituted=substituted,
         )
+
+    def _made_up(self, cell: Cell, sides: Iterable[Workspace]) -> tuple[str, ...]:
+        """A deployment's inputs that nothing sets, as far as the cell's blocks rest on them."""
+        names = {
+            one.subject
+            for side in sides
+            for one in side.influences
+            if one.cause in (Cause.INVENTED, Cause.DEFAULT) and one.members.keys() - {one.subject}
+        }
+        if not names or not cell.configuration.invent_vars:
+            return ()
+        root = self._builder.assembly(cell.configuration, cell.core, cell.provider).root
+        return tuple(sorted(names)) if role_of(root) is FolderRole.DEPLOYMENT else ()
 
     def _with_common_inputs(self, cell: Cell) -> Cell:
         if not (start := cell.baseline) or not cell.configuration.invent_vars:

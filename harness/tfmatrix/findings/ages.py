@@ -18,7 +18,8 @@ def combine(old: CellResult, new: CellResult, learned: Sequence[str]) -> CellRes
     """`learned` are the fields in which the new objects differed."""
     old, new = _with_proof(old, new), _with_proof(new, old)
     findings = [*_compared(old, new, ObjectAge.OLD, learned)]
-    findings += (found for found in _compared(new, old, ObjectAge.NEW, learned) if found.objects)
+    known = set(map(identity, findings))
+    findings += (f for f in _compared(new, old, ObjectAge.NEW, learned) if identity(f) not in known)
     gaps = [*old.gaps, *(on_new_objects(gap) for gap in new.gaps if gap not in old.gaps)]
     not_rehearsed = {*old.not_rehearsed, *new.not_rehearsed}
     return replace(
@@ -54,8 +55,9 @@ def _compared(
     own: CellResult, other: CellResult, age: ObjectAge, learned: Sequence[str]
 ) -> Iterable[Finding]:
     shared = set(map(identity, other.findings))
+    planned = [found for found in other.findings if found.changes]
     for finding in own.findings:
-        if identity(finding) in shared:
+        if identity(finding) in shared or any(_overlap(finding, found) for found in planned):
             yield finding
         elif finding.kind is Verdict.INCONCLUSIVE or finding.fields:
             yield replace(finding, objects=age)
@@ -68,6 +70,14 @@ def _compared(
             yield replace(
                 finding, objects=age, fields=tuple(fields), notes=(*finding.notes, note.format(subject))
             )
+
+
+def _overlap(one: Finding, other: Finding) -> bool:
+    """An object that lacks a block gains all of it, where one that has it changes an attribute inside."""
+    if (one.address, one.kind, one.stage) != (other.address, other.kind, other.stage) or not one.changes:
+        return False
+    outer, inner = sorted((f"{one.name}.", f"{other.name}."), key=len)
+    return inner.startswith(outer)
 
 
 def identity(finding: Finding) -> tuple[object, ...]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 
 from tfmatrix.findings.errors import one_line
+from tfmatrix.findings.narrowing import narrowed
 from tfmatrix.findings.source_map import SourceMap
 from tfmatrix.model.api import Inventory
 from tfmatrix.model.results import AttributeChange, Finding, Gap, Move, Notice
@@ -109,7 +110,7 @@ class Masks:
             fields=tuple(map(self.text, finding.fields)),
             detail=detail,
             source=tuple(replace(line, text=self.text(line.text)) for line in source),
-            changes=tuple(replace(change, path=self.path(change.path)) for change in finding.changes),
+            changes=tuple(narrowed(replace(one, path=self.path(one.path))) for one in finding.changes),
             notes=tuple(str(n) if isinstance(n, Doubt | Note) else self.text(n) for n in finding.notes),
         )
 

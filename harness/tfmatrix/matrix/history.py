@@ -119,6 +119,7 @@ def _with_earlier_inputs(variant: Variant, repository: Repository) -> Variant:
             workspace = (declared and declared.workspace) or spec.workspace or workspace
     path = str(folders.beside(spec.path, place)) if spec.path else source.folder
     earlier = replace(today, path=path, vars=shared | own, var_files=var_files, workspace=workspace)
+    earlier = replace(earlier, later_vars=today.vars)
     return replace(variant, upgrade=replace(upgrade, earlier=earlier))
 
 

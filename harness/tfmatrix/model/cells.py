@@ -15,6 +15,7 @@ from tfmatrix.model.results import LeftOut
 
 DEFAULT_VARIANT = "default"
 DEFAULT_TIMEOUT = 600
+WORKSPACE = "terraform.workspace"
 WORKSPACE_NAME = re.compile(r"[A-Za-z0-9_-][A-Za-z0-9_.-]{0,89}")
 
 
@@ -26,6 +27,9 @@ class Configuration:
     ref: str | None = None  # read the repository at this git ref instead of the working tree
     vars: dict[str, Any] = field(default_factory=dict)  # these beat `var_files`
     var_files: tuple[str, ...] = ()  # absolute
+    later_vars: dict[str, Any] = field(
+        default_factory=dict
+    )  # set since `ref`; only required variables take them
     workspace: str | None = None  # what `terraform.workspace` is, if anything says
     invent_vars: bool = False  # give required variables that have no value a plausible one
     redirect_to_self: bool = False  # registry calls to this repository use the working tree

@@ -96,11 +96,25 @@ FIRST_STAGES = frozenset({Stage.INIT, Stage.VALIDATE, Stage.PLAN})
 
 
 @dataclass(frozen=True, slots=True)
+class ValueChange:
+    """One key, element or line that differs inside an attribute."""
+
+    path: str  # `labels.team`, or `script:12` for a line of a text
+    before: str  # display text; empty if the element or line is new
+    after: str  # empty if it is gone
+
+
+@dataclass(frozen=True, slots=True)
 class AttributeChange:
     path: str  # `node_config.0.gcfs_config`
     before: str  # display text: JSON, `(sensitive)` or `(known after apply)`
     after: str
     forces_replacement: bool = False
+    within: tuple[ValueChange, ...] = ()  # if `before` and `after` hold more than what differs
+
+    @property
+    def differences(self) -> tuple[ValueChange, ...]:
+        return self.within or (ValueChange(self.path, self.before, self.after),)
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,6 +197,7 @@ class Finding:
     needs: Needs | None = None  # if it is `unsupported` by the google provider
     cause: ChangeCause | None = None  # of a `replace`, `destroy` or `update`, where one can be traced
     moved: Move | None = None  # what would turn a `destroy` into a change of address
+    key_varies: bool = False  # a `moved` block would keep it, but its key depends on inputs that nobody gave
     moved_from: str | None = None  # the resource's address before a `moved` block that is there already
     accepted: bool = False  # in a review: `--accept` lets it through
     in_base: bool = False  # in a review: an error that the base had too
@@ -285,6 +300,8 @@ class CellResult:
     dynamic_blocks: tuple[str, ...] = ()  # those in the first plan, as `google_x.y.a.b` without keys
     inputs: dict[str, Any] = field(default_factory=dict)  # the values that a search gave to variables
     environment: dict[str, Any] = field(default_factory=dict)  # those guessed for it, with its workspace
+    made_up: tuple[str, ...] = ()  # of a deployment: the other inputs that nothing sets, such as `var.env`
+    var_files: tuple[str, ...] = ()  # in order, from the fixture's directory
     only: tuple[str, ...] | None = None  # in a review: the blocks and values that it was cut down to
     rehearsed: tuple[str, ...] = ()  # addresses that the upgrade says something about
     not_rehearsed: tuple[str, ...] = ()

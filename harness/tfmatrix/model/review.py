@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+ACCEPT = "tfmatrix accept"  # begins a comment on a pull request that adds to `--accept`
+
 
 @dataclass(frozen=True, slots=True)
 class InterfaceChange:
@@ -20,6 +22,12 @@ class Presence(StrEnum):
     DELETED = "deleted"  # so nothing runs
 
 
+class FolderRole(StrEnum):
+    MODULE = "module"  # others call it
+    EXAMPLE = "example"
+    DEPLOYMENT = "deployment"
+
+
 @dataclass(frozen=True, slots=True)
 class Touched:
     """A folder, or a folder with one of its variable files. Paths start at the top of the repository."""
@@ -29,6 +37,7 @@ class Touched:
     through: tuple[str, ...]  # the changed files that it reads
     moved_from: str | None = None
     backend_changed: bool = False
+    role: FolderRole | None = None  # None if it cannot be read
 
 
 class EditStatus(StrEnum):
@@ -53,6 +62,10 @@ class Edit:
     answer: str = ""  # lines that would answer it, for the fixture.yaml that `answer_in` names
     answer_in: str = ""
 
+    @property
+    def identity(self) -> tuple[str, int, str]:
+        return self.file, self.line, self.subject
+
 
 @dataclass(frozen=True, slots=True)
 class Review:
@@ -63,6 +76,9 @@ class Review:
     touched: tuple[Touched, ...] = ()
     accept: tuple[str, ...] = ()  # globs
     edits: tuple[Edit, ...] | None = None  # None in the results of a release that kept no account
+    from_tag: bool = False
+    head: str = ""  # the newest commit of the pull request, once a job of that has reported the review
+    accepted_by: tuple[str, ...] = ()  # those who added to `accept` there
 
     @property
     def unanswered(self) -> list[Edit]:
@@ -70,12 +86,12 @@ class Review:
 
 
 def united(edits: Iterable[Edit]) -> tuple[Edit, ...]:
-    """Each edit once, with its most pressing status and the environments in which it has that."""
-    kept: dict[tuple[str, int, str], Edit] = {}
+    """Each edit with its most pressing status, and once for each answer that it needs."""
+    statuses: dict[tuple[str, int, str], EditStatus] = {}
+    kept: dict[tuple[tuple[str, int, str], str, str], Edit] = {}
     for one in sorted(edits, key=lambda one: [*EditStatus].index(one.status)):
-        first = kept.setdefault((one.file, one.line, one.subject), one)
-        if first.status is one.status:
-            kept[one.file, one.line, one.subject] = replace(
-                first, environments=tuple(sorted({*first.environments, *one.environments}))
-            )
+        if statuses.setdefault(one.identity, one.status) is one.status:
+            need = (one.reason, one.answer_in) if one.status is EditStatus.UNANSWERED else ("", "")
+            first = kept.get(key := (one.identity, *need), one)
+            kept[key] = replace(first, environments=tuple(sorted({*first.environments, *one.environments})))
     return tuple(kept[key] for key in sorted(kept))

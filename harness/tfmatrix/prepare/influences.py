@@ -5,8 +5,9 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from tfmatrix.config.evaluator import Scope
-from tfmatrix.config.graph import WORKSPACE, graph_of
+from tfmatrix.config.graph import graph_of
 from tfmatrix.config.modules import Definition, Module
+from tfmatrix.model.cells import WORKSPACE
 from tfmatrix.model.families import has_fake_api
 from tfmatrix.model.workspace import Cause, Influence, digest
 from tfmatrix.prepare.edits.disarm import Disarmed, needs_cluster

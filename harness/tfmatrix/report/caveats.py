@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.results import CellResult, Results
+from tfmatrix.report.environments import guesses
 from tfmatrix.report.groups import grouped
 from tfmatrix.results.order import version_order
 from tfmatrix.support.text import listed
@@ -21,6 +22,7 @@ def caveats(results: Results) -> dict[str, list[str]]:
         "Constraints that `terraform init` would stop on, which tfmatrix lifted": [
             *unmet_constraints(results)
         ],
+        "Inputs that nothing here sets. `fixture.yaml` can give the real ones": _guessed(results),
         "About the starting point": _by_fixture(results, _starting_point),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
@@ -32,6 +34,12 @@ def _by_fixture(results: Results, lines_of: Callable[[CellResult], Iterable[str]
         f"{listed([fixture for _, fixture in alike], 3)}: {line}"
         for line, alike in grouped(pairs, lambda pair: pair[0]).items()
     ]
+
+
+def _guessed(results: Results) -> list[str]:
+    by_fixture = grouped(results.cells, lambda cell: cell.fixture)
+    lines = {fixture: [*guesses(cells)] for fixture, cells in by_fixture.items()}
+    return _by_fixture(results, lambda cell: lines[cell.fixture])
 
 
 def _untested(cell: CellResult) -> list[str]:

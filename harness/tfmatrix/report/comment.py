@@ -7,11 +7,13 @@ from tfmatrix.model.workspace import digest
 from tfmatrix.report.document import Block, Heading, Item, Section, SmallPrint, capped, capped_lines
 from tfmatrix.report.formats.markdown import COMMENT
 from tfmatrix.report.review.sections import ReviewReport
-from tfmatrix.support.text import Code, count
+from tfmatrix.support.text import Code, count, join_phrases
 
 LIMIT = 64_000  # bytes. GitHub takes 65,536 characters, and whoever posts it adds a line.
-_RESERVED = 2_500  # for each section that is still to come
-_LINES = 12  # of one item
+# By whether a section is pressing:
+_RESERVED = {True: 8_000, False: 2_000}  # while those before it take their room
+_LINES = {True: 12, False: 6}  # of one item
+_LONGEST_FOLD = 12_000
 _LONGEST_SNIPPET = 4_000
 _ITEMS_IN_TERMINAL = 30
 _SMALL_PRINT = (
@@ -23,35 +25,43 @@ _SMALL_PRINT = (
 def render_review(report: ReviewReport) -> str:
     # A job that reviews another folder keeps a comment of its own.
     marker = f"<!-- tfmatrix review {digest(report.review.directory.encode(errors='replace'))[:12]} -->"
-    blocks: list[Block] = [Section((report.headline,), [report.scope], Heading.CHAPTER)]
+    blocks: list[Block] = [Section((report.headline,), report.lead, Heading.CHAPTER)]
     ending = [SmallPrint((_SMALL_PRINT,))] if report.review.touched else []
+    claims = [_size(_fitted(each, _RESERVED[each.is_pressing])) for each in report.sections]
     for at, section in enumerate(report.sections, 1):
-        # The rest is for the marker, the heading, and the line that says what is missing.
-        room = LIMIT - _size(*blocks, *ending) - _RESERVED * (len(report.sections) - at) - 400
-        kept = []
-        for item in _items(section):
-            if (size := _size(item)) <= room:
-                kept.append(item)
-                room -= size
-        if rest := len(section.blocks) - len(kept):
-            missing = f"No room is left for {count(rest, 'more item')}. "
-            kept.append(Item((missing, Code("results.json"), " has them all.")))
-        blocks.append(replace(section, blocks=kept))
+        room = LIMIT - len(marker) - _size(*blocks, *ending) - sum(claims[at:])
+        blocks.append(_fitted(section, room if section.is_pressing else min(room, _LONGEST_FOLD)))
     return f"{marker}\n\n{COMMENT.render([*blocks, *ending])}\n"
 
 
 def review_summary(report: ReviewReport) -> Iterator[Block]:
     for section in report.sections:
-        yield replace(section, blocks=capped([*_items(section)], _ITEMS_IN_TERMINAL))
-    yield f"{report.headline}. ", *report.scope
+        shown = [_shortened(item, _LINES[section.is_pressing]) for item in section.items]
+        yield replace(section, blocks=capped(shown, _ITEMS_IN_TERMINAL))
+    yield f"{report.headline}. ", *join_phrases(report.lead, " ")
 
 
-def _items(section: Section) -> Iterator[Item]:
-    for item in section.items:
-        snippet = item.snippet
-        if len(snippet) > _LONGEST_SNIPPET:
-            snippet = snippet[:_LONGEST_SNIPPET].rpartition("\n\n")[0] + "\n\n# results.json has more"
-        yield replace(item, lines=capped_lines(item.lines, _LINES, "results.json"), snippet=snippet)
+def _fitted(section: Section, room: int) -> Section:
+    """Entries lose lines before any of them is left out."""
+    room -= 300  # for the heading, and the line that says what is missing
+    for lines in (_LINES[section.is_pressing], 4, 1):
+        kept, size = [], 0
+        for item in section.items:
+            kept.append(_shortened(item, lines))
+            if (size := size + _size(kept[-1])) > room:
+                break
+        else:
+            return replace(section, blocks=kept)
+    missing = f"No room is left for {count(len(section.blocks) - len(kept) + 1, 'more item')}. "
+    return replace(section, blocks=[*kept[:-1], Item((missing, Code("index.html"), " has them all."))])
+
+
+def _shortened(item: Item, lines: int) -> Item:
+    snippet = item.snippet
+    if len(snippet) > _LONGEST_SNIPPET:
+        start = snippet[:_LONGEST_SNIPPET]
+        snippet = start.rpartition("\n\n" if "\n\n" in start else "\n")[0] + "\n\n# index.html has more"
+    return replace(item, lines=capped_lines(item.lines, lines, "index.html"), snippet=snippet)
 
 
 def _size(*blocks: Block) -> int:

@@ -28,9 +28,10 @@ class Item:
 
     title: Phrase
     lines: Sequence[Phrase] = ()
-    snippet: str = ""  # HCL to paste
+    snippet: str = ""  # to paste
     fixture: str | None = None  # what it is about
     cell: str | None = None  # the id of one that shows it
+    language: str = "hcl"  # of the snippet
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,8 +107,11 @@ def _rest(number: int, where: str) -> list[Phrase]:
 
 def names(words: Iterable[str], limit: int = 4) -> Phrase:
     """`a`, `b` and 7 more."""
-    distinct = list(dict.fromkeys(words))
-    shown: list[Phrase] = [(Code(item),) for item in distinct]
+    return enumerated(((Code(word),) for word in words), limit)
+
+
+def enumerated(phrases: Iterable[Phrase], limit: int) -> Phrase:
+    shown = list(dict.fromkeys(phrases))
     if len(shown) > limit:
         shown[limit - 1 :] = [(f"{len(shown) - limit + 1:,} more",)]
     return join_phrases(filter(None, [join_phrases(shown[:-1], ", "), *shown[-1:]]), " and ")

@@ -24,13 +24,14 @@ def source_lines(finding: Finding) -> str:
 
 def plan_diff(finding: Finding) -> str:
     changes = sorted(finding.changes, key=lambda change: not change.forces_replacement)
+    found = [(one, change.forces_replacement) for change in changes for one in change.differences]
     lines = []
-    for change in changes[:MAX_CHANGES]:
-        comment = "  # forces replacement" if change.forces_replacement else ""
-        lines.append(f"- {change.path} = {shorten(change.before, MAX_VALUE)}")
-        lines.append(f"+ {change.path} = {shorten(change.after, MAX_VALUE)}{comment}")
-    if len(changes) > MAX_CHANGES:
-        lines.append(f"  and {len(changes) - MAX_CHANGES:,} more in results.json")
+    for one, forces_replacement in found[:MAX_CHANGES]:
+        sides = {"-": one.before, "+": one.after}
+        own = [f"{sign} {one.path} = {shorten(text, MAX_VALUE)}" for sign, text in sides.items() if text]
+        lines += [*own[:-1], *(line + "  # forces replacement" * forces_replacement for line in own[-1:])]
+    if len(found) > MAX_CHANGES:
+        lines.append(f"  and {len(found) - MAX_CHANGES:,} more in results.json")
     return "\n".join(map(one_line, lines))
 
 

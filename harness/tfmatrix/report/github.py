@@ -46,12 +46,15 @@ def annotations(overview: Overview) -> list[str]:
     regressed = {c.cell for c in comparison.changes if c.kind is ChangeKind.REGRESSED} if comparison else None
     errors: list[str] = []
     warnings = [_command("warning", {"title": "tfmatrix"}, [alert]) for alert in overview.alerts]
+    for edit in overview.results.review.unanswered if overview.results.review else ():
+        place = {"file": edit.file, "line": str(edit.line), "title": "This edit has no answer"}
+        warnings.append(_command("warning", place, [edit.why]))
     for fixture in overview.fixtures:
         unexpected = [cell for cell in fixture.cells if status(cell) is Status.UNEXPECTED]
         failing = {cell.id for cell in unexpected if regressed is None or cell.id in regressed}
         errors += _unexpected("error", fixture, failing)
         warnings += _unexpected("warning", fixture, {cell.id for cell in unexpected} - failing)
-        for reason, cells in fixture.incomplete.items():
+        for reason, cells in () if overview.has_account else fixture.incomplete.items():
             if any(status(cell) is Status.INCOMPLETE for cell in cells):
                 title = f"{fixture.name} is incomplete"
                 warnings.append(_command("warning", {"title": title}, [reason, f"In {fixture.where(cells)}"]))

@@ -1,10 +1,10 @@
 """Everything that the formats say about a run, worked out once."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tfmatrix.model.results import ChangeKind, Results
+from tfmatrix.model.results import ChangeKind, Coverage, Results
 from tfmatrix.report.caveats import caveats
 from tfmatrix.report.coverage import share
 from tfmatrix.report.document import Section
@@ -45,7 +45,16 @@ class Overview:
 
     @cached_property
     def fixtures(self) -> list[FixtureResults]:
-        return fixtures(self.results)
+        return fixtures(replace(self.results, coverage=self.coverage))
+
+    @property
+    def has_account(self) -> bool:
+        """Then its cells are cut down to what the edits reach, and only an unanswered edit is a gap."""
+        return bool(self.results.review and self.results.review.edits is not None)
+
+    @property
+    def coverage(self) -> dict[str, Coverage]:
+        return {} if self.has_account and self.results.min_coverage is None else self.results.coverage
 
     @cached_property
     def sentences(self) -> dict[str, Phrase]:
@@ -113,7 +122,7 @@ class Overview:
         parts = ", ".join(
             f"{self.counts[kind]:,} {text}" for kind, text in _TALLY.items() if self.counts[kind]
         )
-        coverages = self.results.coverage.values()
+        coverages = self.coverage.values()
         reached = f"; {share(coverages)}" if any(coverage.missed for coverage in coverages) else ""
         return count(len(self.results.cells), "cell") + (f": {parts}" if parts else "") + reached
 

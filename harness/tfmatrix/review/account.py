@@ -31,6 +31,7 @@ class Lack:
     why: Open
     details: tuple[object, ...]
     inputs: tuple[str, ...] = ()  # the open inputs or data sources whose values would settle it
+    doubt: str = ""  # of the finding that stood in the way
 
     @property
     def is_about_inputs(self) -> bool:
@@ -149,7 +150,8 @@ class Account:
         ):
             if guesses := tuple(guesses_in(setting, trial)):
                 return Lack(Open.MADE_UP, (setting, _names(guesses)), guesses)
-            return Lack(Open.NOT_REHEARSED, (setting.unit, trouble))
+            doubts = (run.doubt_in(trouble) for run in (*showing, *self._runs[trial]))
+            return Lack(Open.NOT_REHEARSED, (setting.unit, trouble), doubt=next(filter(None, doubts), ""))
         subject = setting.unit if setting.path == RELEASE else setting
         if answered:
             return Lack(Open.ANSWER, (subject, listed(answered, 3)), answered)

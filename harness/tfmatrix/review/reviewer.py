@@ -10,14 +10,16 @@ from tfmatrix.config.filenames import is_configuration
 from tfmatrix.config.packages import join
 from tfmatrix.config.roles import is_deployment, is_example
 from tfmatrix.exploration.coverage import plan_passed
-from tfmatrix.model.cells import DEFAULT_VARIANT, Cell
+from tfmatrix.matrix.folders import FIXTURE_FILES
+from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import ConfigError
+from tfmatrix.model.explored import environment_name
 from tfmatrix.model.results import CellResult, Finding
 from tfmatrix.model.review import Edit, united
 from tfmatrix.prepare.assembly import Assembly
 from tfmatrix.review.account import Account, edit
 from tfmatrix.review.addressing import out_of_scope_findings
-from tfmatrix.review.answers import with_answer
+from tfmatrix.review.answers import Answer
 from tfmatrix.review.releases import Releases, release_edits
 from tfmatrix.review.scope import Trial, trials
 from tfmatrix.review.stacks import ChangedOutputs
@@ -53,6 +55,7 @@ class Reviewer:
     def __init__(self, change: ReviewedFolders, reader: RequirementsReader) -> None:
         self._change, self._reader, self._builder = change, reader, reader.builder
         self._outputs = ChangedOutputs()
+        self._answers: dict[str, Answer] = {}  # by the path of a fixture.yaml
         self.folders: dict[str, Folder] = {}  # by its cell's id
 
     def take(self, cells: Sequence[Cell]) -> bool:
@@ -86,7 +89,8 @@ class Reviewer:
                     if folder.trials
                     else self._of_whole(folder, results_of)
                 )
-        return united(edits)
+        texts = {file: answer.text for file, answer in self._answers.items()}
+        return united(replace(one, answer=texts.get(one.answer_in, "")) for one in edits)
 
     def _of_trials(self, folder: Folder, results_of: ResultsOf) -> Iterator[Edit]:
         results = {t: results_of(t.cell) if t.cell and t in folder.to_run else () for t in folder.trials}
@@ -95,7 +99,11 @@ class Reviewer:
             if lack and lack.is_about_inputs and is_deployed:
                 one = edit(one.file, one.line, one.subject, Inert.UNUSED)
             elif lack:
-                one = with_answer(one, lack, trial)
+                home = trial.comparison.after.assembly.root.folder
+                if (file := join(home, "fixture.yaml")) not in self._answers:
+                    self._answers[file] = Answer(home, self._change.environments(home))
+                if self._answers[file].add(lack, one.subject, trial, folder.cell):
+                    one = replace(one, answer_in=file)
             yield replace(one, environments=(_name(trial.cell or folder.cell),))
 
     def _is_deployed_by_another(self, trial: Trial) -> bool:
@@ -173,8 +181,9 @@ def _without_edits(paths: set[str], before: Assembly, after: Assembly) -> Iterat
     loaded = {top.resolve(path) or path for path in named}
     for path in paths:
         is_loaded = not is_configuration(posixpath.basename(path)) or (top.resolve(path) or path) in loaded
-        yield edit(path, 1, "", Inert.LAYOUT if is_loaded else Open.NOT_LOADED)
+        why = Inert.DECLARES if posixpath.basename(path) in FIXTURE_FILES else Inert.LAYOUT
+        yield edit(path, 1, "", why if is_loaded else Open.NOT_LOADED)
 
 
 def _name(cell: Cell) -> str:
-    return cell.fixture if cell.variant == DEFAULT_VARIANT else f"{cell.fixture} ({cell.variant})"
+    return environment_name(cell.fixture, cell.variant)

@@ -87,6 +87,12 @@ class Run:
             return next((gap.text for gap in result.gaps if block in gap.text), self._first_reason)
         return ""
 
+    def doubt_in(self, trouble: str) -> str:
+        """That of the finding which these words tell of, or else its first."""
+        doubted = [finding for finding in self.result.findings if finding.doubt]
+        told = [finding for finding in doubted if finding.summary.removesuffix(".") in trouble]
+        return next((finding.doubt for finding in told or doubted), "")
+
     @property
     def _first_reason(self) -> str:
         errors = (f.summary for f in self.result.findings if f.kind not in UNDECIDED)

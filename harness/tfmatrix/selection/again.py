@@ -8,13 +8,13 @@ from tfmatrix.matrix.fixtures import Matrix, Upgrade
 from tfmatrix.matrix.selectors import Selector
 from tfmatrix.model.cells import Cell, column_pins
 from tfmatrix.model.errors import ConfigError, UnavailableError
-from tfmatrix.model.explored import variant_beside
+from tfmatrix.model.explored import variant_beside, variant_in
 from tfmatrix.model.question import Question, VersionSearch
 from tfmatrix.model.rehearsals import Ages
 from tfmatrix.model.releases import CORES, Release
 from tfmatrix.model.results import CellResult, Stage
 from tfmatrix.model.versions import version_key
-from tfmatrix.selection.environments import in_environment, variant_in
+from tfmatrix.selection.environments import in_environment
 from tfmatrix.selection.modules import RequirementsReader
 from tfmatrix.selection.stepwise import chained
 from tfmatrix.selection.subjects import as_declared

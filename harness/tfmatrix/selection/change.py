@@ -9,7 +9,7 @@ from tfmatrix.changes.base import find_base
 from tfmatrix.changes.interface import backend_of
 from tfmatrix.config.checkout import lineage
 from tfmatrix.config.filenames import loaded_files
-from tfmatrix.config.roles import is_example, is_reusable
+from tfmatrix.config.roles import role_of
 from tfmatrix.matrix.baselines import starting_configuration
 from tfmatrix.matrix.document import Place
 from tfmatrix.matrix.fixtures import Fixture, Matrix, Upgrade
@@ -19,7 +19,7 @@ from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.question import Question
 from tfmatrix.model.releases import GOOGLE, OPENTOFU, TERRAFORM
 from tfmatrix.model.results import Untested
-from tfmatrix.model.review import InterfaceChange, Touched
+from tfmatrix.model.review import FolderRole, InterfaceChange, Touched
 from tfmatrix.prepare.assembly import Assembly
 from tfmatrix.selection.interface import interface_changes
 from tfmatrix.selection.modules import RequirementsReader
@@ -52,6 +52,9 @@ class ReviewedFolders:
     def matrix(self) -> Matrix:
         return Matrix(tuple(self.fixtures), excuse=False, untested=tuple(self.untested))
 
+    def environments(self, folder: str) -> list[list[str]]:
+        return self._folders.environments(folder)
+
     def add_readers(self) -> set[str]:
         """Returns the fixtures that read some other folder's state, whether or not they were touched."""
         readers = [*self._folders.readers()]
@@ -71,6 +74,9 @@ class ReviewedFolders:
                 return
             self.interface += interface_changes(touched.fixture, *sides)
             touched = replace(touched, backend_changed=backend_of(sides[0].root) != backend_of(sides[1].root))
+        with suppress(ConfigError):
+            read = sides[1] if sides else self._read(fixture.variants[0].configuration)
+            touched = replace(touched, role=role_of(read.root))
         self.fixtures.append(fixture)
         self.optional |= {fixture.name} if candidate.is_optional else set()
         self.beyond |= set() if self._folders.is_asked_for(candidate.folder) else {fixture.name}
@@ -87,13 +93,13 @@ class ReviewedFolders:
 
     def _add_deleted(self, candidate: Candidate) -> None:
         name = candidate.touched.fixture
-        self.touched[name] = candidate.touched
-        is_applied = True
+        role = None
         with suppress(ConfigError):
             before = self._read(Configuration(str(self._base.top / candidate.folder), self._base.ref))
             self.interface += interface_changes(name, before, None)
-            is_applied = not (is_reusable(before.root) or is_example(before.root))
-        if is_applied:
+            role = role_of(before.root)
+        self.touched[name] = replace(candidate.touched, role=role)
+        if role in (None, FolderRole.DEPLOYMENT):
             self.untested.append(Untested(name, Unused.DELETED_FOLDER.value, is_gap=True))
 
     def _sides(self, fixture: Fixture) -> tuple[Assembly, Assembly] | None:

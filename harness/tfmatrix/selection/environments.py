@@ -1,7 +1,5 @@
 """The environments of a folder that declares none, from the values that its code tells apart."""
 
-import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,15 +11,15 @@ from tfmatrix.changes.comparison import Inputs, Reading
 from tfmatrix.changes.settings import settings_of
 from tfmatrix.changes.symbols import OpenEvaluator
 from tfmatrix.changes.told_apart import told_apart
-from tfmatrix.config.graph import WORKSPACE
 from tfmatrix.config.roles import is_deployment, is_reusable
 from tfmatrix.config.secrets import is_secret_variable
 from tfmatrix.hcl.evaluate import constant
 from tfmatrix.hcl.values import Value
 from tfmatrix.matrix.expand import Expansion
 from tfmatrix.matrix.expectations import ExpectRule
-from tfmatrix.model.cells import DEFAULT_VARIANT, Cell, Configuration
+from tfmatrix.model.cells import WORKSPACE, Cell, Configuration
 from tfmatrix.model.errors import ConfigError, UnavailableError
+from tfmatrix.model.explored import variant_in
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.prepare.remote_states import owner_configuration
 
@@ -151,15 +149,6 @@ def in_environment(cell: Cell, values: Mapping[str, Any]) -> Cell:
         return replace(configuration, vars=configuration.vars | variables, workspace=workspace)
 
     return replace(cell.changing(changed), variant=variant_in(cell.variant, values), environment=dict(values))
-
-
-def variant_in(variant: str, values: Mapping[str, Any]) -> str:
-    words = (
-        f"{name.removeprefix('terraform.')}={json.dumps(value).strip(chr(34))}"
-        for name, value in values.items()
-    )
-    name = re.sub(r"[^\w.=,-]", "_", ",".join(words))
-    return ",".join(filter(None, ["" if variant == DEFAULT_VARIANT else variant, name])) or variant
 
 
 def worked_out(expansion: Expansion, builder: Builder) -> Expansion:

@@ -132,8 +132,8 @@ class TouchedFolders:
         inputs = [join(folder, name) for name in names if is_automatic_variables(name)] + self._given
         own = [*inputs, *(join(folder, name) for name in (LOCK_FILE, *FIXTURE_FILES))]
         shared = self._reach.configuration(folder).union(*map(self._reach.behind, own))
-        layers = variable_layers(self._top / folder, [self._top / file for file in self._var_files(folder)])
-        environments = [[file.relative_to(self._top).as_posix() for file in files] for files in layers]
+        environments = self.environments(folder)
+        layers = [[self._top / file for file in files] for files in environments]
         lost = self._lost_environments(folder, self._var_files(folder)) if len(environments) < 2 else []
         named = {
             f"{folder}:{relative(files[-1], folder)}" if environments[1:] else folder: files
@@ -165,6 +165,11 @@ class TouchedFolders:
             yield Candidate(
                 touched, folder, fixture, not through, is_optional=bool(environments and not own_files)
             )
+
+    def environments(self, folder: str) -> list[list[str]]:
+        """The variable files of each one that is worked out."""
+        layers = variable_layers(self._top / folder, [self._top / file for file in self._var_files(folder)])
+        return [[file.relative_to(self._top).as_posix() for file in files] for files in layers]
 
     def _is_in_a_folder(self, path: str) -> bool:
         return any(step in self._folders for step in lineage(path))

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 
 # Control characters, line separators, direction overrides, and what XML cannot hold.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -42,6 +43,13 @@ def join_phrases(phrases: Iterable[Phrase], separator: str) -> Phrase:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def where_they_differ(one: str, other: str, limit: int) -> list[str]:
+    """Two long texts that start alike would look the same once they are cut."""
+    alike = len(commonprefix([one, other]))  # noqa: RUF071 (these are no paths)
+    is_late = alike > limit // 2 and max(len(one), len(other)) > limit
+    return [shorten(f"…{text[alike - limit // 4 :]}" if is_late else text, limit) for text in (one, other)]
 
 
 def count(number: int, noun: str) -> str:

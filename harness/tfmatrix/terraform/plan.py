@@ -15,7 +15,7 @@ from tfmatrix.terraform.likeness import likely_moves
 from tfmatrix.terraform.placement import dummy_in_dispute
 
 UNKNOWN = "(known after apply)"
-_VALUE_LIMIT = 400
+_VALUE_LIMIT = 50_000  # a result keeps far less, once it is known which part differs
 _RESOURCE_HEADER = re.compile(r"  # (.+?) must be replaced")
 _CHANGED_SECRET = re.compile(r" +[-+~] \w+ += \(sensitive value\)")
 _MEMBER = re.compile(r'( +)(?:[-+~]|-/\+|\+/-)? *"?([\w-]+)"? *(=|\{)')
@@ -78,6 +78,10 @@ def read_changes(plan: dict[str, Any], text: str, *, mask_all: bool) -> tuple[Pl
             )
         )
     return tuple(changes)
+
+
+def display_text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False).replace(f'"{MASK}"', MASK).replace(f'"{UNKNOWN}"', UNKNOWN)
 
 
 def _action(actions: list[str]) -> Action | None:
@@ -165,20 +169,24 @@ class _Display:
 
     def change(self, path: str, value: _Attribute, action: Action) -> AttributeChange:
         hidden = self.mask_all or _marked(value.hidden_before) or _marked(value.hidden_after)
-        after = UNKNOWN if value.unknown is True else self._show(path, value.after, hidden)
+        after = UNKNOWN if value.unknown is True else self._show(path, value.after, hidden, value.unknown)
         return AttributeChange(path, self._show(path, value.before, hidden), after, action is Action.REPLACE)
 
-    def _show(self, path: str, value: Any, hidden: bool) -> str:
+    def _show(self, path: str, value: Any, hidden: bool, unknown: Any = None) -> str:
         if hidden and value not in (None, [], {}):
             return MASK
-        text = json.dumps(self._masked(path, value), ensure_ascii=False).replace(f'"{MASK}"', MASK)
+        text = display_text(self._masked(path, value, unknown))
         return text if len(text) <= _VALUE_LIMIT else text[:_VALUE_LIMIT] + "..."
 
-    def _masked(self, name: str, value: Any) -> Any:
+    def _masked(self, name: str, value: Any, unknown: Any) -> Any:
+        if unknown is True:
+            return UNKNOWN
         if isinstance(value, dict):
-            return {self.scrubber()(key): self._masked(key, item) for key, item in value.items()}
+            # A plan leaves out the keys whose values it does not know.
+            keys = [*value, *(key for key in unknown or () if _item(unknown, key) is True)]
+            return {self.scrubber()(k): self._masked(k, value.get(k), _item(unknown, k)) for k in keys}
         if isinstance(value, list):
-            return [self._masked(name, item) for item in value]
+            return [self._masked(name, item, _item(unknown, at)) for at, item in enumerate(value)]
         if not isinstance(value, str) or not value:
             return value
         secret = self.mask_text or is_secret_name(name) or any(known in value for known in self.secrets)

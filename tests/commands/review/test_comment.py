@@ -2,6 +2,7 @@
 
 import json
 import ssl
+import textwrap
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
@@ -11,13 +12,30 @@ import trustme
 
 from tests.commands.helpers import TOPIC
 from tests.e2e.helpers import write_files
+from tests.nightly.test_action import action
 from tests.prepare.helpers import commit
 
 TOKEN = "test-token"
 LIST = {"github": "/repos/acme/infra/issues/7/comments", "gitlab": "/projects/3/merge_requests/7/notes"}
 EDIT = {"github": ("PATCH", "/repos/acme/infra/issues/comments"), "gitlab": ("PUT", LIST["gitlab"])}
 ME = {"github": {"user": {"id": 1, "type": "Bot"}}, "gitlab": {"author": {"id": 1}}}
-STRANGER = {"github": {"user": {"id": 2, "type": "User"}}, "gitlab": {"author": {"id": 2}}}
+HEAD = "a1" * 20
+
+
+def user(number):
+    return {
+        "github": {"user": {"id": number, "login": f"user{number}", "type": "User"}},
+        "gitlab": {"author": {"id": number, "username": f"user{number}"}},
+    }
+
+
+STRANGER, READER, MAINTAINER = map(user, (2, 3, 4))
+ACCESS = {
+    "/repos/acme/infra/collaborators/user3/permission": {"permission": "read"},
+    "/repos/acme/infra/collaborators/user4/permission": {"permission": "write"},
+    "/projects/3/members/all/3": {"access_level": 20, "state": "active"},
+    "/projects/3/members/all/4": {"access_level": 30, "state": "active"},
+}
 
 
 class Forge(HTTPServer):
@@ -35,6 +53,8 @@ class Forge(HTTPServer):
         if (method, url.path) == ("GET", LIST[self.kind]):
             size, page = (int(parse_qs(url.query)[name][0]) for name in ("per_page", "page"))
             return 200, self.comments[(page - 1) * size : page * size]
+        if method == "GET":
+            return (200, ACCESS[url.path]) if url.path in ACCESS else (404, {})
         if not self.may_write:
             return 403, {}
         if (method, url.path) == ("POST", LIST[self.kind]):
@@ -62,7 +82,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture(params=["github", "gitlab"])
-def forge(request, monkeypatch):
+def forge(request, monkeypatch, tmp_path):
+    event = write_files(tmp_path, {"event.json": json.dumps({"pull_request": {"head": {"sha": HEAD}}})})
     with Forge(request.param) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
@@ -70,7 +91,10 @@ def forge(request, monkeypatch):
             "GITHUB_API_URL": url,
             "GITHUB_REPOSITORY": "acme/infra",
             "GITHUB_REF": "refs/pull/7/merge",
+            "GITHUB_EVENT_PATH": str(event / "event.json"),
             "CI_API_V4_URL": url,
+            "CI_COMMIT_SHA": "b2" * 20,
+            "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": HEAD,
             "CI_MERGE_REQUEST_PROJECT_ID": "3",
             "CI_MERGE_REQUEST_IID": "7" if server.kind == "gitlab" else "",
             f"{server.kind.upper()}_TOKEN": TOKEN,
@@ -109,6 +133,39 @@ def test_one_comment_follows_the_change_and_a_strangers_copy_is_left_alone(forge
     push('output "a" { value = 1 }')
     assert [comment["body"] for comment in forge.comments[:-1]] == [first["body"]] * 120
     assert "touches no Terraform configuration" in forge.comments[-1]["body"]
+
+
+def test_a_maintainers_comment_accepts_what_it_names_for_one_commit(forge, push):
+    assert push("").code == 1
+    offered = textwrap.dedent(forge.comments[0]["body"].split("```text\n")[1].partition("```")[0]).strip()
+    assert offered == f"tfmatrix accept {HEAD}\noutput.a"
+
+    for author, body in [
+        (STRANGER, offered),
+        (READER, offered),
+        (MAINTAINER, offered.replace(HEAD, "c3" * 20)),
+        (MAINTAINER, offered.replace(HEAD, HEAD[:12])),
+        (MAINTAINER, f"The description says:\n{offered}"),
+        (MAINTAINER, f"tfmatrix accept {HEAD}\noutput.b\n\noutput.a"),
+        ({kind: author | {"system": True} for kind, author in MAINTAINER.items()}, offered),
+    ]:
+        forge.add(author, body)
+    assert push("").code == 1
+
+    forge.add(MAINTAINER, offered.replace("\n", "\r\n$(touch x) --out=y\r\n"))
+    assert push("").code == 0
+    assert all(words in forge.comments[0]["body"] for words in ("**Accepted:**", "by `user4`", "`output.a`"))
+
+
+@pytest.mark.parametrize("forge", ["github"], indirect=True)
+def test_the_action_passes_once_a_break_is_accepted_even_without_a_token_that_can_write(forge, tmp_path):
+    top = commit(tmp_path / "top", {"modules/a/main.tf": 'output "a" { value = 1 }'})
+    (top / "modules/a/main.tf").unlink()
+    forge.may_write = False
+    assert action(top, base="v1").returncode == 1
+    assert f"tfmatrix accept {HEAD}" in (tmp_path / "GITHUB_STEP_SUMMARY").read_text()
+    forge.add(MAINTAINER, f"tfmatrix accept {HEAD}\noutput.*")
+    assert action(top, base="v1").returncode == 0
 
 
 def test_a_job_that_may_not_write_says_so_and_keeps_the_exit_code(forge, push, monkeypatch):

@@ -54,3 +54,29 @@ def test_breaking_changes_fail_the_review(command, tmp_path, before, after, brea
     planned = command(top, "review", "--base", "v1", "--no-explore")
     assert {change["name"] for change in planned.results["interface"] if change["breaking"]} == breaking
     assert planned.code == bool(breaking)
+
+
+def test_every_narrowing_is_stored(command, tmp_path):
+    before, after = (
+        typed(f"object({{ {', '.join(f'k{n} = bool' for n in range(size))} }})") for size in (1, 16)
+    )
+    top = write_files(commit(tmp_path, {"main.tf": before}), {"main.tf": after})
+    stored = [change["change"] for change in command(top, "review", "--base", "v1").results["interface"]]
+    assert stored == [f"is narrowed: `k{n}` is now required" for n in range(1, 16)]
+
+
+def test_only_a_module_has_callers_and_only_a_tag_starts_a_release(command, tmp_path):
+    sides = (
+        {"modules/a/main.tf": text, "app/main.tf": 'terraform {\n backend "gcs" {}\n}\n' + text}
+        for text in (variable("default = 1"), 'output "b" { value = 1 }')
+    )
+    top = write_files(commit(tmp_path, next(sides)), next(sides))
+    said = {
+        (folder, base): command(top, "review", folder, "--base", base).said
+        for folder, base in [("app", "v1"), ("modules", "v1"), ("modules", "HEAD")]
+    }
+    assert [("callers" in text, "a major version" in text) for text in said.values()] == [
+        (False, False),
+        (True, True),
+        (True, False),
+    ]

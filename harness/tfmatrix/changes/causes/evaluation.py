@@ -1,6 +1,6 @@
 """One side of an upgrade, evaluated so that each value remembers the sites that it came through."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -161,6 +161,21 @@ class Traced(Scope):
         return self.evaluator.noted(
             (Role.EXPRESSION, site), Reading(value, shape(part[1].value), subject, *_start(part))
         )
+
+
+def definition_in(
+    side: Evaluation, calls: Sequence[tuple[str, Key]], name: str
+) -> tuple[Traced, Definition] | None:
+    scope: Traced | None = side.scope()
+    for call, key in calls:
+        definition = scope and scope.module.definitions.get(call)
+        scope = (
+            scope.called(definition.labels[0], scope.position(definition, key))
+            if scope and definition
+            else None
+        )
+    found = scope and scope.module.definitions.get(name)
+    return (scope, found) if scope and found else None
 
 
 def _start(part: Part) -> tuple[File, int]:

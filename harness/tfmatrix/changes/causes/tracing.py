@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tfmatrix.changes.causes.describing import Describer
-from tfmatrix.changes.causes.evaluation import Evaluation, Program, Role, Site, Traced
+from tfmatrix.changes.causes.evaluation import Evaluation, Program, Role, Site, Traced, definition_in
 from tfmatrix.config.modules import META_ARGUMENTS, Definition, Part
 from tfmatrix.hcl.forms import content, shape
 from tfmatrix.hcl.syntax import Member
@@ -58,14 +58,14 @@ class Tracer:
         segments = split_address(address)
         for depth, (name, key) in enumerate(segments):
             above = segments[:depth]
-            old, new = (_definition(side, above, name) for side in (self._old, self._new))
+            old, new = (definition_in(side, above, name) for side in (self._old, self._new))
             subject = without_keys(join_address([*above, (name, None)]))
             if old is None or new is None:
                 one = old or new
                 return one and self.describe.block(subject, one[1].parts[0], is_added=old is None)
 
             def exists(side: Evaluation, above: _Segments = above, name: str = name, key: Key = key) -> Value:
-                found = _definition(side, above, name)
+                found = definition_in(side, above, name)
                 if not found:
                     return Value(False)
                 instances = found[0].instances(found[1])
@@ -169,26 +169,13 @@ class Tracer:
         *above, (name, key) = split_address(
             self.moved_from.get(address, address) if side is self._old else address
         )
-        found = _definition(side, above, name)
+        found = definition_in(side, above, name)
         return found and (*found, key)
 
     def _member_names(self, address: str) -> list[str]:
         blocks = filter(None, (self._block(side, address) for side in (self._old, self._new)))
         members = (member for _, one, _ in blocks for _, block in one.parts for member in block.members)
         return sorted({member.effective_name for member in members} - META_ARGUMENTS)
-
-
-def _definition(side: Evaluation, calls: _Segments, name: str) -> tuple[Traced, Definition] | None:
-    scope: Traced | None = side.scope()
-    for call, key in calls:
-        definition = scope and scope.module.definitions.get(call)
-        scope = (
-            scope.called(definition.labels[0], scope.position(definition, key))
-            if scope and definition
-            else None
-        )
-    found = scope and scope.module.definitions.get(name)
-    return (scope, found) if scope and found else None
 
 
 def _only(causes: Iterator[ChangeCause | None]) -> ChangeCause | None:

@@ -42,13 +42,14 @@ def review(options: Options, directory: Path, *, base: str, accept: Sequence[str
         edits = reviewer.account(lambda cell: _own(results.cells, cell) if cell.id in ids else None)
         touched = _touched(change, folders, options.only)
         shown = {each.fixture for each in touched}
+        found = Review(
+            base, start.commit, change.directory, start.is_merge_base, touched, tuple(accept), edits
+        )
         return session.publish(
             replace(
                 results,
                 shard=shard,
-                review=Review(
-                    base, start.commit, change.directory, start.is_merge_base, touched, tuple(accept), edits
-                ),
+                review=replace(found, from_tag=start.is_tag),
                 interface=tuple(entry for entry in change.interface if entry.fixture in shown),
             )
         )

@@ -63,7 +63,8 @@ def read_inputs(configuration: Configuration, root: Module, loader: Loader) -> R
         variable.labels[0] for variable in root.of_kind("variable") if not variable.argument("default")
     }
     required -= values_in(automatic + passed).keys()
-    if values := {name: value for name, value in values_in(later).items() if name in required}:
+    since = values_in(later) | configuration.later_vars
+    if values := {name: value for name, value in since.items() if name in required}:
         passed.insert(0, values_file(reader, root, "required", values))
     given = values_in(automatic + passed)
     loader.follow(root, given)

@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from tfmatrix.index.storage import Index
 from tfmatrix.index.timeline import Change, State
+from tfmatrix.report.document import BREAK, Strong
 from tfmatrix.support.text import Code, Phrase, one_line, printable
 
 # `common.js` does the same to the text that it adds.
@@ -81,7 +82,15 @@ def _prose(text: str) -> Markup:
 
 
 def _phrase(parts: Phrase) -> Markup:
-    return Markup("").join(_code(part) if isinstance(part, Code) else _prose(part) for part in parts)
+    return Markup("").join(map(_part, parts))
+
+
+def _part(part: str) -> Markup:
+    if part is BREAK:
+        return Markup("<br>")
+    if isinstance(part, Strong):
+        return Markup("<b>{}</b>").format(_name(part))
+    return _code(part) if isinstance(part, Code) else _prose(part)
 
 
 def render_since_page(index: Index) -> str:

@@ -48,11 +48,11 @@ class Markdown:
         match block:
             case Section():
                 return self._section(block)
-            case Item(title, lines, snippet, fixture, cell):
+            case Item(title, lines, snippet, fixture, cell, language):
                 title = (Strong(fixture), ": ", *title) if fixture else title
                 title += (BREAK, Code(repro_command(cell))) if cell and with_commands else ()
                 parts = [f"- {self._phrase(title)}", *(f"  - {self._phrase(line)}" for line in lines)]
-                parts += ["", textwrap.indent(_fenced(snippet, "hcl"), "  "), ""] if snippet else []
+                parts += ["", textwrap.indent(_fenced(snippet, language), "  "), ""] if snippet else []
                 return "\n".join(parts)
             case Snippet(content, language):
                 return _fenced(content, language)

@@ -60,7 +60,7 @@ def render_page(overview: Overview, links: Mapping[str, str] | None = None) -> s
         links=links or {},
         overview=overview,
         provenance=overview.results.provenance,
-        not_tested=not_tested(overview),
+        not_tested=[] if overview.has_account else not_tested(overview),
         caveats=[Section(t, items(lines)) for t, lines in overview.caveats.items() if t not in GATHERED],
         strips=_strips,
         share=coverage.share,
@@ -71,7 +71,7 @@ def render_page(overview: Overview, links: Mapping[str, str] | None = None) -> s
         legend={status: words for status, words in legend.items() if overview.counts[status]},
         meanings={verdict: verdict.meaning for verdict in Verdict if verdict in kinds},
         terms=TERMS
-        | ({"block": coverage.MEANING} if overview.results.coverage else {})
+        | ({"block": coverage.MEANING} if overview.coverage else {})
         | ({"explored": EXPLORED} if any(cell.inputs for cell in cells) else {}),
     )
 

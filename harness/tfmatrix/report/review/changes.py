@@ -1,33 +1,118 @@
 """Planned changes, with one entry for each cause."""
 
+import posixpath
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from os.path import commonprefix
+from functools import cached_property
 
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.api import ObjectAge
-from tfmatrix.model.results import CauseKind, Verdict
-from tfmatrix.report.document import Item, names, quoted
+from tfmatrix.model.results import CauseKind, Move, ValueChange, Verdict
+from tfmatrix.report.document import BREAK, Item, names, quoted
+from tfmatrix.report.environments import environments
 from tfmatrix.report.folding import moved_block
 from tfmatrix.report.groups import grouped
-from tfmatrix.report.review.findings import CellFinding, folders, in_brackets
-from tfmatrix.support.text import Code, Phrase, count, listed, shorten
+from tfmatrix.report.review.findings import CellFinding, in_brackets, marked
+from tfmatrix.support.text import Code, Phrase, count, listed, where_they_differ
 from tfmatrix.support.wording.reasons import Because
 
-_LONGEST_VALUE = 80
+_LONGEST_VALUE = 100
+_VALUES_SHOWN = 6  # of one resource
+_COPY = re.compile(r"\b(?:effective|terraform)_(?=labels|annotations)")  # the provider derives these
+_AGES = {
+    ObjectAge.OLD: "is older than what Google now fills in",
+    ObjectAge.NEW: "has what Google now fills in",
+}
+_KEY_VARIES = (
+    "Only its key changes, and that depends on inputs, so no one `moved` block fits. "
+    "Whoever gives those inputs needs a block with their own key."
+)
 
 
-def by_cause(found: Sequence[CellFinding]) -> list[Item]:
-    """The one that hits the most resources comes first."""
-    replaced = {
-        (each.cell.id, each.finding.address): each
-        for each in reversed(found)
-        if each.finding.kind is Verdict.REPLACE
-    }
-    pairs = [(_origin(each, replaced), each) for each in found]
-    groups = grouped(pairs, lambda pair: _cause_key(pair[0])).values()
-    hit = [(group[0][0], [each for _, each in group]) for group in groups]
-    return [_entry(origin, group) for origin, group in sorted(hit, key=lambda pair: -resource_count(pair[1]))]
+class PlannedChanges:
+    def __init__(self, found: Sequence[CellFinding]) -> None:
+        self._found = found
+        self._of_resource = grouped(
+            found, lambda each: (each.cell.id, each.finding.address, each.finding.kind)
+        )
+
+    def by_cause(self) -> list[Item]:
+        """What was not accepted comes first, and there the cause that hits the most resources."""
+        origins = {id(each): self._origin(each) for each in self._found}
+        groups = grouped(self._found, lambda each: (each.finding.accepted, _cause_key(origins[id(each)])))
+        ordered = sorted(
+            groups.values(), key=lambda group: (group[0].finding.accepted, -resource_count(group))
+        )
+        return [self._entry([origins[id(each)] for each in group], group) for group in ordered]
+
+    def _origin(self, each: CellFinding) -> CellFinding:
+        """A replacement that follows from another belongs to that one's cause."""
+        seen = set()
+        while (
+            (cause := each.finding.cause) and cause.kind is CauseKind.RESOURCE and cause.subject not in seen
+        ):
+            seen.add(cause.subject)
+            each = self._of_resource.get((each.cell.id, cause.subject, Verdict.REPLACE), [each])[0]
+        return each
+
+    def _entry(self, origins: list[CellFinding], group: list[CellFinding]) -> Item:
+        # Each deployment's own values matter. Of a module's resource, those of one set of inputs will do.
+        lines: dict[Hashable, list[CellFinding]] = {}
+        for own in grouped(group, lambda each: (each.cell.id, each.resource, _verb(each))).values():
+            first = own[0]
+            alike = (first.finding.address, self._details(own)) if first.is_deployed else first.resource
+            lines.setdefault((_verb(first), alike), []).extend(own)
+        places = [environments(each.cell for each in own) for own in lines.values()]
+        shared = (" in ", *places[0]) if len(set(places)) == 1 else ()
+        texts = [
+            self._line(own, () if shared else (" in ", *place))
+            for own, place in zip(lines.values(), places, strict=True)
+        ]
+        moves = dict.fromkeys(filter(None, map(_move, group)))
+        sound = [move for move in moves if not self._is_ambiguous(move)]
+        if len(sound) < len(moves) or any(each.finding.key_varies for each in group):
+            texts.append(quoted(_KEY_VARIES))
+        texts += [("To keep what only has a new address, add:",)] if sound else []
+        title = (*marked(group[0].finding.accepted), tally(group), *shared, *_because(origins))
+        return Item(title, texts, "\n\n".join(map(moved_block, sound)))
+
+    def _line(self, own: list[CellFinding], where: Phrase) -> Phrase:
+        simplest = min(own, key=lambda e: (len(e.finding.inputs or ()), len(e.finding.address or "")))
+        address = simplest.finding.address
+        shown = [each for each in own if each.cell is simplest.cell and each.finding.address == address]
+        # Other inputs may change other attributes.
+        others = grouped(own, lambda each: each.finding.name)
+        shown += [alike[0] for name, alike in others.items() if all(name != e.finding.name for e in shown)]
+        return Code(address or ""), f" is {_verb(simplest)}", *where, *self._details(shown)
+
+    def _details(self, own: list[CellFinding]) -> Phrase:
+        """Of one resource."""
+        first = own[0]
+        whole = self._of_resource[first.cell.id, first.finding.address, first.finding.kind]
+        ages = {each.finding.objects for each in whole}
+        age = ages.pop() if len(ages) == 1 else None
+        words = first.inputs
+        if age:
+            fields = names(field for each in own for field in each.finding.fields)
+            words += (f", if the real object {_AGES[age]}", *((" (look at ", *fields, ")") if fields else ()))
+        values = [
+            (*_in_words(one), f", on {only} objects" if only and not age else "")
+            for one, only in _differences(own)
+        ]
+        if rest := values[_VALUES_SHOWN:]:
+            values[_VALUES_SHOWN:] = [(f"and {len(rest):,} more in results.json",)]
+        for at, value in enumerate(values):
+            words += (";" if at else ":", BREAK if values[1:] else " ", *value)
+        return words
+
+    def _is_ambiguous(self, move: Move) -> bool:
+        """Environments that share their code cannot each move one address to a key of their own."""
+        return len(self._targets[_start_of(move)]) > 1
+
+    @cached_property
+    def _targets(self) -> dict[tuple[str, str], list[Move]]:
+        return grouped(dict.fromkeys(filter(None, map(_move, self._found))), _start_of)
 
 
 def state_only(found: Sequence[CellFinding]) -> list[Item]:
@@ -35,114 +120,91 @@ def state_only(found: Sequence[CellFinding]) -> list[Item]:
         return []
     attributes = names(each.finding.name for each in found if each.finding.name)
     words = (
-        f"{count(resource_count(found), 'resource')} updated in the state alone, with no request to Google"
+        f"{count(resource_count(found), 'resource')} updated in the state alone, ",
+        "with no request to Google, in ",
+        *environments(each.cell for each in found),
     )
-    return [Item((words, *((": ", *attributes) if attributes else ()), "."))]
+    return [Item((*words, *((": ", *attributes) if attributes else ()), "."))]
 
 
 def resource_count(found: Iterable[CellFinding]) -> int:
-    return len({(each.cell.fixture, each.finding.address) for each in found})
+    return len({each.resource for each in found})
 
 
 def tally(found: Sequence[CellFinding]) -> str:
     """`2 resources replaced and 1 destroyed`."""
+    return listed(tallies(found))
+
+
+def tallies(found: Sequence[CellFinding]) -> list[str]:
     numbers = [(resource_count(alike), verb) for verb, alike in sorted(grouped(found, _verb).items())]
-    return listed(
-        [f"{f'{n:,}' if at else count(n, 'resource')} {verb}" for at, (n, verb) in enumerate(numbers)]
-    )
+    return [f"{f'{n:,}' if at else count(n, 'resource')} {verb}" for at, (n, verb) in enumerate(numbers)]
 
 
 def _verb(each: CellFinding) -> str:
+    finding = each.finding
+    if finding.forgotten and not finding.added:
+        return "taken out of the state"
     verbs = {Verdict.REPLACE: "replaced", Verdict.DESTROY: "destroyed"}
-    return verbs.get(each.finding.kind, "created" if each.finding.added else "changed in place")
-
-
-def _origin(each: CellFinding, replaced: dict[tuple[str, str | None], CellFinding]) -> CellFinding:
-    """A replacement that follows from another belongs to that one's cause."""
-    seen = set()
-    while (cause := each.finding.cause) and cause.kind is CauseKind.RESOURCE and cause.subject not in seen:
-        seen.add(cause.subject)
-        each = replaced.get((each.cell.id, cause.subject), each)
-    return each
+    return verbs.get(finding.kind, "created" if finding.added else "changed in place")
 
 
 def _cause_key(each: CellFinding) -> Hashable:
     finding = each.finding
     if not (cause := finding.cause):
         return _verb(each), each.place(finding.file, finding.line) or without_keys(finding.address or "")
-    if block := _edited_block(each):
-        return each.path(cause.file), block
-    if cause.file:  # a caller's name for the module is part of the subject
-        return cause.kind, each.place(cause.file, cause.line), cause.before, cause.after
-    return cause
+    if _is_own_edit(each):
+        return each.path(cause.file), each.block
+    # A caller's name for the module is part of the subject, and its inputs are part of the values.
+    return (cause.kind, each.place(cause.file, cause.line)) if cause.file else cause
 
 
-def _edited_block(each: CellFinding) -> str:
-    """The resource's own block, if the cause is an edit there. Several of those are one cause."""
-    cause, block = each.finding.cause, ".".join(without_keys(each.finding.address or "").split(".")[-2:])
-    return (
-        block
-        if cause and cause.kind is CauseKind.EXPRESSION and cause.subject.startswith(f"{block}.")
-        else ""
-    )
+def _is_own_edit(each: CellFinding) -> bool:
+    """Several edits of the resource's own block are one cause."""
+    cause = each.finding.cause
+    return bool(cause and cause.kind is CauseKind.EXPRESSION and cause.subject.startswith(f"{each.block}."))
 
 
-def _entry(origin: CellFinding, group: list[CellFinding]) -> Item:
-    if cause := origin.finding.cause:
-        block = _edited_block(origin)
-        edits = {each.finding.cause.subject for each in group if each.finding.cause and _edited_block(each)}
-        summary = Because.EDITED.format(block) if len(edits) > 1 else cause.summary
-        why = (", because ", *quoted(summary), *in_brackets(origin.place(cause.file, cause.line)))
-    else:
-        why = in_brackets(origin.place(origin.finding.file, origin.finding.line))
-    resources = grouped(_simplest(group), lambda each: (each.cell.fixture, each.finding.address)).values()
-    alike = grouped(resources, lambda own: (own[0].finding.address, _details(own)))
-    lines: list[Phrase] = [
-        (Code(address or ""), " in ", *folders(own[0].cell.fixture for own in same), *details)
-        for (address, details), same in alike.items()
-    ]
-    moves = dict.fromkeys(_moves(group))
-    lines += [("To keep what only has a new address, add:",)] if moves else []
-    return Item((tally(group), *why), lines, "\n\n".join(moves))
+def _because(origins: list[CellFinding]) -> Phrase:
+    first = min(origins, key=lambda each: len(each.finding.address or ""))
+    if not (cause := first.finding.cause):
+        return in_brackets(first.place(first.finding.file, first.finding.line))
+    causes = [each.finding.cause for each in origins if each.finding.cause]
+    summary = cause.summary
+    if _is_own_edit(first) and any(other.subject != cause.subject for other in causes):
+        summary = Because.EDITED.format(first.block)
+    elif any((other.before, other.after) != (cause.before, cause.after) for other in causes):
+        summary = Because.EDITED.format(cause.subject)
+    return ", because ", *quoted(summary), *in_brackets(first.place(cause.file, cause.line))
 
 
-def _simplest(group: list[CellFinding]) -> list[CellFinding]:
-    """Several sets of inputs, and several releases, often show the same change."""
-    alike = grouped(group, lambda each: (each.cell.fixture, each.finding.address, each.finding.name))
-    return [min(same, key=lambda each: len(each.finding.inputs or ())) for same in alike.values()]
+def _differences(own: list[CellFinding]) -> Iterator[tuple[ValueChange, ObjectAge | None]]:
+    """Each once, with the only age of object that shows it."""
+    changes = [(change, each.finding.objects) for each in own for change in each.finding.changes]
+    seen = set()
+    for change, age in sorted(changes, key=lambda pair: bool(_COPY.search(pair[0].path))):
+        # Where one age gains a whole block, the other shows what the value was.
+        if any(other.path.startswith(f"{change.path}.") for other, _ in changes):
+            continue
+        for one in change.differences:
+            if (key := replace(one, path=_COPY.sub("", one.path))) not in seen:
+                seen.add(key)
+                yield one, age
 
 
-def _details(own: list[CellFinding]) -> Phrase:
-    """Of one resource."""
-    first = min(own, key=lambda each: len(each.finding.inputs or ()))
-    changes = [change for each in own for change in each.finding.changes]
-    words: Phrase = (f" is {_verb(first)}",)
-    if len(changes) == 1:
-        before, after = map(Code, _where_they_differ(changes[0].before, changes[0].after))
-        words += (": ", Code(changes[0].path), " goes from ", before, " to ", after)
-    elif changes:
-        words += (": ", *names(change.path for change in changes))
-    if all(each.finding.objects for each in own):
-        age = (
-            "is older than what Google now fills in"
-            if first.finding.objects is ObjectAge.OLD
-            else "has what Google now fills in"
-        )
-        words += (
-            f", if the real object {age}",
-            *((": look at ", *names(fields)) if (fields := first.finding.fields) else ()),
-        )
-    return (*words, *first.inputs)
+def _in_words(one: ValueChange) -> Phrase:
+    before, after = map(Code, where_they_differ(one.before, one.after, _LONGEST_VALUE))
+    if not (before and after):
+        return Code(one.path), " gains " if after else " loses ", after or before
+    if one.before == one.after:
+        return Code(one.path), " may differ in a part that is not shown"
+    return Code(one.path), " goes from ", before, " to ", after
 
 
-def _where_they_differ(*values: str) -> list[str]:
-    """Two long values that start alike would look the same once they are cut."""
-    alike = len(commonprefix(values))  # noqa: RUF071 (these are no paths)
-    skipped = alike - _LONGEST_VALUE // 4 if alike > _LONGEST_VALUE * 3 // 4 else 0
-    return [shorten(f"…{value[skipped:]}" if skipped else value, _LONGEST_VALUE) for value in values]
+def _move(each: CellFinding) -> Move | None:
+    move = each.finding.moved
+    return move and replace(move, file=each.path(move.file))
 
 
-def _moves(group: list[CellFinding]) -> Iterator[str]:
-    for each in group:
-        if move := each.finding.moved:
-            yield moved_block(replace(move, file=each.path(move.file)))
+def _start_of(move: Move) -> tuple[str, str]:
+    return posixpath.dirname(move.file or ""), move.source

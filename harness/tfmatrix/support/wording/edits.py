@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Inert(StrEnum):
     LAYOUT = "Only comments or layout changed."
+    DECLARES = "It only declares environments, and changes no value in them."
     UNREACHED = "It reaches no resource, data source or provider."
     ALIKE = "All that it reaches evaluates alike on both sides, whatever the inputs that nothing sets."
     UNREAD = "No expression reads this file."
@@ -29,11 +30,11 @@ class Open(StrEnum):
         "Both sides got the same files for this module. Give --module the top of a git clone with its tags."
     )
     VALUE_DELETED = (
-        "The variable is required, and no longer has a value. Give it one, or declare where it comes from."
+        "The variable is required, and no longer has a value. Give it one, or declare the pipeline's."
     )
     NOT_VALIDATED = "The new side could not be validated: {}"
     NOT_REHEARSED = "It reaches {}, which was not rehearsed: {}"
-    NOT_SHOWN = "It may change {}, and no inputs were found under which it does. Give some."
+    NOT_SHOWN = "It may change {}, and no inputs were found under which it does. Give inputs that reach it."
     MADE_UP = "Its effect on {} depends on {}, which nothing here sets."
     ANSWER = "Its effect on {} depends on what {} really returns."
     MOVED_KEY = "{} moves to or from a key that depends on {}, so the `moved` block fits only some values."
@@ -45,3 +46,20 @@ class Open(StrEnum):
         "An output of this name is read from a state that tfmatrix cannot place. Read the reader's real plan."
     )
     NOT_RUN = "{}"
+
+
+# Above the edits of each `reason` in a report.
+HEADINGS = {
+    why.name.lower(): heading
+    for heading, whys in {
+        "Another state": [Open.BACKEND],
+        "A value that nothing here sets": [Open.MADE_UP, Open.VALUE_DELETED],
+        "A value that only a real plan knows": [Open.ANSWER, Open.UNKNOWN_READER],
+        "No inputs show the effect": [Open.NOT_SHOWN],
+        "A `moved` block that fits only some inputs": [Open.MOVED_KEY],
+        "Both sides ran alike": [Open.MODULE_FOLDER, Open.PINNED],
+        "The rehearsal gave no answer": [Open.NOT_REHEARSED, Open.NOT_VALIDATED],
+        "No rehearsal covers it": [Open.NOT_RUN, Open.NOT_LOADED],
+    }.items()
+    for why in whys
+}
