@@ -62,7 +62,7 @@ resource "google_a" "pool" {
     ("replacements", "changed"),
     [
         (["size  = 1", "size  = 2"], {"one.size"}),
-        (["-one", "-two"], {"one.name"}),
+        (["-one", "-two"], {"one.name", "rule.parent"}),
         (["var.on ? 1", "!var.on ? 1"], {"one"}),
         (["number, 80", "number, 81"], {"rule.port"}),
         ([" if var.on", ""], {"rule"}),

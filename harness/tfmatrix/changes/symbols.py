@@ -204,7 +204,7 @@ class OpenScope(Scope):
 
     def _names_no_file(self, path: Value) -> bool:
         """Its one open part is none of the values that were told apart, as those of the files are."""
-        operation, *parts = path.term or [""]
+        parts = path.term[1:] if path.term and path.term[0] == "template" else ()
         names = (
             [input_named(part) for part in parts if part.data is UNKNOWN] if operation == "template" else []
         )
