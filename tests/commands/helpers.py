@@ -1,6 +1,5 @@
 """Commands with everything real but the binaries: each job that would run is recorded, and passes."""
 
-from tfmatrix.model.results import Stage
 import json
 from dataclasses import dataclass, replace
 

@@ -205,9 +205,7 @@ class OpenScope(Scope):
     def _names_no_file(self, path: Value) -> bool:
         """Its one open part is none of the values that were told apart, as those of the files are."""
         parts = path.term[1:] if path.term and path.term[0] == "template" else ()
-        names = (
-            [input_named(part) for part in parts if part.data is UNKNOWN] if operation == "template" else []
-        )
+        names = [input_named(part) for part in parts if part.data is UNKNOWN]
         return len(names) == 1 and names[0] in self.evaluator.is_not
 
     def _lacks(self, container: Value, key: Value) -> bool:

@@ -65,7 +65,9 @@ def test_each_side_has_its_own_locked_release(review):
     ("options", "both"), [((), ("5.1.1", "6.49.0")), (("--google", "5.0.0"), ("5.0.0",) * 2)]
 )
 def test_without_a_lock_each_has_its_newest_unless_pinned(review, options, both):
-    before, after = ({"main.tf": requiring(limit) + TOPIC.replace("orders", f"v{limit[-1]}")} for limit in ("< 6", "< 7"))
+    before, after = (
+        {"main.tf": requiring(limit) + TOPIC.replace("orders", f"v{limit[-1]}")} for limit in ("< 6", "< 7")
+    )
     [job] = review(before, after, *options).jobs
     assert releases(job) == both
 
