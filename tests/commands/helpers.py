@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from tests.matrix.helpers import Catalog
 from tfmatrix.cli.app import app
+from tfmatrix.commands.exploring import Explorer
 from tfmatrix.downloads.binaries.supply import Supply
 from tfmatrix.engine.engine import Engine
 from tfmatrix.model.errors import TfmatrixError
@@ -58,6 +59,7 @@ def without_binaries(monkeypatch, scratch):
     monkeypatch.setenv("TFMATRIX_CACHE_DIR", str(scratch / "cache"))
     monkeypatch.setattr(Engine, "_run_here", pass_all)
     monkeypatch.setattr(Supply, "listing", lambda _, *asked: Catalog().listing(*asked))
+    monkeypatch.setattr(Explorer, "_may_explore", lambda *_, **__: False)  # that needs a real schema
     monkeypatch.setattr(Supply, "refresh", lambda *_: None)
 
     def run(folder, *arguments):

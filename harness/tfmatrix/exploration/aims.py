@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from tfmatrix.exploration.shrinking import Values
 from tfmatrix.exploration.solver import Obstacle, climb
@@ -15,6 +16,7 @@ _TRIES = 120
 class Aim:
     wanted: Mapping[Hashable, Inputs]  # each difference that may show, with the inputs that it rests on
     shown_by: Callable[[Values, Collection[Hashable]], set[Hashable]]  # which of these some inputs show
+    guesses: Sequence[Values]  # such as the keys of a map that only another folder's state holds
     key: str  # a digest of the other side
     needs_every_block: bool = False  # as for another release
 
@@ -30,8 +32,9 @@ def inputs_for(space: Space, aim: Aim, wanted: Hashable, starts: Sequence[Values
         return None if aim.shown_by(point.inputs, [wanted]) else Obstacle(wanted, aim.wanted[wanted], 1)
 
     usual = space.start
+    guessed = ({**start, **guess} for start in starts[:1] for guess in aim.guesses)
     try:
-        for space.start in starts:
+        for space.start in chain(starts, (one for one in guessed if aim.shown_by(one, [wanted]))):
             if not (outcome := climb(space, space.at(()), obstacle_in, _TRIES)).obstacle:
                 return outcome.point.inputs
     finally:

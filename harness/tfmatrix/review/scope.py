@@ -10,6 +10,8 @@ from tfmatrix.changes.comparison import Comparison, Inputs
 from tfmatrix.changes.edits import WrittenEdit
 from tfmatrix.changes.settings import INSTANCES, LOST, Setting, is_opaque, settings_of
 from tfmatrix.changes.symbols import ANSWERED, OPEN, OpenEvaluator, open_paths, rests_on
+from tfmatrix.changes.told_apart import told_apart
+from tfmatrix.config.graph import WORKSPACE
 from tfmatrix.config.roles import is_reusable
 from tfmatrix.exploration.aims import Aim
 from tfmatrix.hcl.forms import shape
@@ -131,7 +133,9 @@ class Trial:
 
         tree = self.comparison.after.assembly.workspace({}).tree
         key = digest(encode(tree) + repr([*map(str, wanted)]).encode())
-        return Aim(wanted, shown_by, key, any(one.path == RELEASE for one in self.settings))
+        told = told_apart(evaluators[0], self.differences.values())
+        guesses = [{name: value} for name, values in told.items() if name != WORKSPACE for value in values]
+        return Aim(wanted, shown_by, guesses, key, any(one.path == RELEASE for one in self.settings))
 
     def shown_by(self, explored: Mapping[str, Any], units: Collection[str] | None = None) -> set[Setting]:
         """The settings that surely differ in a run with these inputs."""
@@ -190,8 +194,9 @@ def trials(
 
     def evaluated(inputs: Inputs) -> tuple[OpenEvaluator, Iterable[Value]]:
         evaluator, everywhere = comparison.evaluators(inputs)[0], differences(replace(inputs, is_not={}))
-        settings_of(evaluator, {setting.unit for setting in everywhere})
-        return evaluator, everywhere.values()
+        blocks = settings_of(evaluator, {setting.unit for setting in everywhere}).values()
+        deciders = (value for block in blocks for leaves in block.values() for value in leaves[INSTANCES])
+        return evaluator, [*everywhere.values(), *deciders]
 
     return [
         Trial(one.cell, comparison, one.inputs, differences(one.inputs), edits, out_of_scope)
