@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tfmatrix.changes.symbols import OPEN, OpenEvaluator, input_named, rests_on
-from tfmatrix.config import globs
-from tfmatrix.config.packages import join, relative
+from tfmatrix.config.packages import files_matching, join, relative
 from tfmatrix.hcl.forms import all_operands
 from tfmatrix.hcl.patterns import example_matching
 from tfmatrix.hcl.values import UNKNOWN, Entries, Value
@@ -70,7 +69,7 @@ def _file_names(evaluator: OpenEvaluator, parts: list[Value]) -> Iterator[tuple[
     wanted = re.compile("([^/]+)".join(map(re.escape, relative(pattern, place[1]).split("*"))))
     paths = (
         relative(path, place[1])
-        for path, _ in zip(globs.matches(place[0], pattern), range(_MOST_FILES), strict=False)
+        for path, _ in zip(files_matching(place[0], pattern), range(_MOST_FILES), strict=False)
     )
     rows = [match.groups() for match in map(wanted.fullmatch, paths) if match]
     yield from zip((part for part in parts if part.data is UNKNOWN), zip(*rows, strict=True), strict=False)

@@ -8,8 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from tfmatrix.commands.options import Options
-from tfmatrix.commands.outputs import remember, require_reports_folder
-from tfmatrix.commands.own_files import require_room
+from tfmatrix.commands.outputs import remember, require_reports_folder, require_room
 from tfmatrix.model.errors import ConfigError, ExitCode
 from tfmatrix.model.results import Results
 from tfmatrix.report.comment import render_review

@@ -1,4 +1,4 @@
-"""Giving each planned change of an upgrade its cause. That needs the source, which no worker or cache has."""
+"""Giving each planned change of an upgrade its cause, and its `moved` block. No worker has the source."""
 
 import posixpath
 from dataclasses import replace

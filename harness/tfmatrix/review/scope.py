@@ -11,14 +11,13 @@ from tfmatrix.changes.edits import WrittenEdit
 from tfmatrix.changes.settings import INSTANCES, LOST, Setting, is_opaque, settings_of
 from tfmatrix.changes.symbols import ANSWERED, OPEN, OpenEvaluator, open_paths, rests_on
 from tfmatrix.changes.told_apart import told_apart
-from tfmatrix.config.graph import WORKSPACE
 from tfmatrix.config.roles import is_reusable
 from tfmatrix.exploration.aims import Aim
 from tfmatrix.hcl.forms import shape
 from tfmatrix.hcl.values import Inputs as InputPaths
 from tfmatrix.hcl.values import Value, all_inputs
 from tfmatrix.model.addresses import without_keys
-from tfmatrix.model.cells import Cell
+from tfmatrix.model.cells import WORKSPACE, Cell
 from tfmatrix.model.families import in_step
 from tfmatrix.model.releases import CORES, is_among
 from tfmatrix.model.results import CellResult, Verdict

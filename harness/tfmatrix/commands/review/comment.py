@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import httpx
 
-from tfmatrix.downloads.proxies import proxy_for
+from tfmatrix.downloads.urls import proxy_for
 from tfmatrix.downloads.web import describe_fault, new_client
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.review import ACCEPT

@@ -2,21 +2,21 @@
 
 import hashlib
 import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 
-from tfmatrix.downloads.archives import ArchiveError
+from tfmatrix.downloads.archives import ArchiveError, unpack
 from tfmatrix.downloads.modules.addresses import (
     Archive,
     GitRepository,
-    Package,
     RedirectPage,
     RegistryModule,
     join_inside,
     parse_source,
     without_credentials,
 )
-from tfmatrix.downloads.modules.cache import ModuleCache
 from tfmatrix.downloads.modules.git import Git
 from tfmatrix.downloads.modules.registry import ModuleRegistries, location_in
 from tfmatrix.downloads.settings import Settings
@@ -27,9 +27,10 @@ from tfmatrix.downloads.web import Web
 from tfmatrix.model.errors import FatalError, UnavailableError
 from tfmatrix.model.events import Events
 from tfmatrix.model.module_folders import FetchedModule, ModuleAddress
-from tfmatrix.support.disk import file_sha256, key_for, writing_to
-from tfmatrix.support.locks import KeyedLocks
-from tfmatrix.support.paths import cache_dir
+from tfmatrix.support.files import write_atomically
+from tfmatrix.support.locks import KeyedLocks, remove_abandoned, scratch_folder
+from tfmatrix.support.memo import Memo
+from tfmatrix.support.paths import cache_dir, file_sha256, key_for, writing_to
 
 MAX_REDIRECT_PAGES = 10
 _FIXED_REF = re.compile(r"[0-9a-f]{40}|(?:.*[/-])?v?\d+\.\d+\.\d+")  # a commit, or a release's tag
@@ -39,18 +40,13 @@ _Found = tuple[Path, str]  # a package, and the module's folder inside it
 
 def fetch_module(source: str, version: str | None, *, core: str, offline: bool) -> FetchedModule:
     """`version` is the module block's constraint. Raises `UnavailableError`."""
-    return _shared_fetcher(Settings.from_environment(), cache_dir()).fetch(
-        source, version, core=core, offline=offline
-    )
+    fetcher = _Fetcher(Settings.from_environment(), cache_dir())
+    return fetcher.fetch(source, version, core=core, offline=offline)
 
 
 @cache
-def _shared_fetcher(settings: Settings, directory: Path) -> "_Fetcher":
-    return _Fetcher(settings, directory)
-
-
 class _Fetcher:
-    """For one run, in which a source keeps its first answer. Safe to share between threads."""
+    """One for the whole run, in which a source keeps its first answer. Safe to share between threads."""
 
     def __init__(self, settings: Settings, cache_directory: Path) -> None:
         self._settings = settings
@@ -59,7 +55,7 @@ class _Fetcher:
             self._cache = ModuleCache(cache_directory / "modules")
         self._git = Git(self._cache.directory)
         self._registries = ModuleRegistries(self._web, self._cache.directory / ".listings")
-        self._answers: dict[tuple[Package, bool], _Found | str] = {}
+        self._answers: Memo[_Found] = Memo()
         self._fetching = KeyedLocks()
 
     def fetch(self, source: str, version: str | None, *, core: str, offline: bool) -> FetchedModule:
@@ -69,7 +65,8 @@ class _Fetcher:
                 if isinstance(package, RegistryModule):
                     version, (directory, base) = self._from_registries(package, version or "", core, offline)
                 else:
-                    version, (directory, base) = None, self._once(package, offline)
+                    found = self._answers.get((package, offline), lambda: self._cached(package, offline))
+                    version, (directory, base) = None, found
                 return FetchedModule(directory, _expand(directory, join_inside(base, subdirectory)), version)
         except SourceError as error:
             shown = without_credentials(source)
@@ -99,18 +96,6 @@ class _Fetcher:
         raise MissingError(
             "; ".join(problems) or "TFMATRIX_SOURCES has neither `official` nor `registry=URL`"
         )
-
-    def _once(self, package: GitRepository | Archive | RedirectPage, offline: bool) -> _Found:
-        with self._fetching[package]:
-            if (package, offline) not in self._answers:
-                try:
-                    self._answers[package, offline] = self._cached(package, offline)
-                except SourceError as error:
-                    self._answers[package, offline] = str(error)
-        answer = self._answers[package, offline]
-        if isinstance(answer, str):
-            raise MissingError(answer)
-        return answer
 
     def _cached(self, package: GitRepository | Archive | RedirectPage, offline: bool) -> _Found:
         """What can change, such as a branch, is looked up again in every run that is online."""
@@ -199,3 +184,38 @@ def _expand(package: Path, subdirectory: str) -> str:
     if len(matches) != 1:
         raise MissingError(f"{subdirectory!r} matches {len(matches)} folders in its package, not one")
     return matches[0].relative_to(package).as_posix()
+
+
+class ModuleCache:
+    def __init__(self, directory: Path) -> None:
+        self.directory = directory
+        self._locks = directory / ".locks"
+        self._partial = directory / ".partial"
+        directory.parent.mkdir(parents=True, exist_ok=True)
+        for folder in (directory, self._locks, self._partial):
+            folder.mkdir(mode=0o700, exist_ok=True)  # modules can be private
+        remove_abandoned(self._partial, self._locks)
+
+    def last(self, key: str) -> tuple[Path, str] | None:
+        """The package and subdirectory that `key` last stood for."""
+        try:
+            name, _, subdirectory = (self.directory / ".last" / key).read_text("utf-8").partition("\n")
+        except (OSError, ValueError):
+            return None
+        is_there = name.isalnum() and (self.directory / name).is_dir()
+        return (self.directory / name, subdirectory) if is_there else None
+
+    def remember(self, key: str, package: Path, subdirectory: str) -> None:
+        write_atomically(self.directory / ".last" / key, f"{package.name}\n{subdirectory}".encode())
+
+    def scratch(self, key: str) -> AbstractContextManager[Path]:
+        return scratch_folder(self._partial, self._locks, key)
+
+    def package(self, key: str, get_archive: Callable[[Path], Path]) -> Path:
+        """The folder for this content. `get_archive` is given a scratch folder, if it is called at all."""
+        folder = self.directory / key
+        with self.scratch(key) as scratch:
+            if not folder.is_dir():
+                unpack(get_archive(scratch), scratch / "unpacked")
+                (scratch / "unpacked").rename(folder)
+        return folder

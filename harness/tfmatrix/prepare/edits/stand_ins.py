@@ -1,16 +1,18 @@
 """Replacing a data source or a resource, and each reference to it, by a local value. Then nothing runs."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from tfmatrix.config.evaluator import Scope
 from tfmatrix.config.modules import Definition, Module
-from tfmatrix.hcl.literals import quote
+from tfmatrix.config.packages import join
+from tfmatrix.hcl.forms import Forms
+from tfmatrix.hcl.literals import literal, quote
 from tfmatrix.hcl.syntax import Call, Expression, Loop, Reference, Step, string
+from tfmatrix.hcl.values import Entries, Value
 from tfmatrix.model.addresses import Key
 from tfmatrix.model.families import NEVER_READ
-from tfmatrix.model.outputs import SetOf
 from tfmatrix.model.workspace import digest
 from tfmatrix.plausible.candidates import Slot, candidates
 from tfmatrix.prepare.edits.answers import Answer, Answers
@@ -28,6 +30,8 @@ _TAKES: dict[str, tuple[type, slice]] = {
     "lookup": (dict, slice(1)),
     "join": (list, slice(1, None)),
 }
+
+_NOT_ASKED = {"depends_on", "lifecycle", "retry", "request_timeout_ms"}
 
 
 def is_needed(definition: Definition) -> bool:
@@ -64,7 +68,7 @@ def _answered(definition: Definition, made_up: Any, answers: dict[Key, Answer]) 
         given = dict(answer.attributes) if answer else {}
         if answer and answer.is_partial:
             given["outputs"] = made_up["outputs"] | given["outputs"]
-        return _written(made_up | given if given else made_up)
+        return literal(made_up | given if given else made_up)
 
     name = "index" if definition.argument("count") else "key" if definition.argument("for_each") else None
     own = ", ".join(f"{quote(str(key))} = {value(one)}" for key, one in answers.items() if key is not None)
@@ -74,7 +78,7 @@ def _answered(definition: Definition, made_up: Any, answers: dict[Key, Answer]) 
 
 def unknown_attribute(name: str, steps: tuple[Step, ...]) -> str:
     """For an expression with these steps, one of which is the attribute."""
-    return _unknown(_written(_grown(None, (None,) if None in steps else (), name)))
+    return _unknown(literal(_grown(None, (None,) if None in steps else (), name)))
 
 
 def _unknown(value: str) -> str:
@@ -186,15 +190,6 @@ def _grown(value: Any, steps: tuple[Step, ...], name: str, kind: type = str) -> 
     return [_grown(items[0], rest, name, kind)] * max(len(items), min(step or 0, 99) + 1)
 
 
-def _written(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{quote(str(key))} = {_written(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        items = "[" + ", ".join(map(_written, value)) + "]"
-        return f"toset({items})" if isinstance(value, SetOf) else items
-    return json.dumps(value) if isinstance(value, int | float | None) else quote(str(value))
-
-
 def _replace_block(definition: Definition, value: str) -> str:
     name = local_name(definition)
     count, for_each = definition.argument("count"), definition.argument("for_each")
@@ -210,3 +205,29 @@ def _replace_block(definition: Definition, value: str) -> str:
     if for_each:
         return f"{name} = {{for key, item in local.{repeated} : key => {value}}}"
     return f"{name} = {value}"
+
+
+class Questions(Forms):
+    """A text also stands for any script or file that it names."""
+
+    def __init__(self, root: str, data_files: Mapping[str, bytes]) -> None:
+        super().__init__()
+        self._root, self._data_files = root, data_files
+
+    def of_block(self, scope: Scope, definition: Definition) -> str:
+        names = scope.names(definition, None)
+        members = {} if scope.is_off(definition) else definition.members
+        asked = (
+            (name, scope.member(name, parts, names))
+            for name, parts in members.items()
+            if name not in _NOT_ASKED
+        )
+        return self(Value(Entries(asked)))
+
+    def described(self, value: Value) -> Any:
+        if not isinstance(value.data, str):
+            return super().described(value)
+        paths = {
+            join(self._root, word) for word in (value.data, *value.data.split())
+        } & self._data_files.keys()
+        return [value.data, sorted(digest(self._data_files[path]) for path in paths)]
