@@ -23,6 +23,7 @@ def planned(before, after, unknown=None):
         ("x", "y", [("a", '"x"', '"y"')]),
         (["x"], ["x", "y"], [("a", '["x"]', '["x", "y"]')]),
         ({"a": LONG, "b": "x"}, {"a": LONG, "b": "y", "c": 1}, [("a.b", '"x"', '"y"'), ("a.c", "null", "1")]),
+        (HOSTS, ["first", *HOSTS[1:]], [("a.0", '"host-0.example"', '"first"')]),
         (HOSTS, HOSTS[:30] + HOSTS[31:], [("a", '"host-30.example"', "")]),
         (
             [{"id": 1, "on": False}, {"id": 2, "port": 80}],

@@ -60,7 +60,10 @@ def _of_lists(path: str, old: list[Any], new: list[Any]) -> Iterator[ValueChange
             del gone[at], added[same]
     if not gone and not added:
         yield ValueChange(path, display_text(old), display_text(new))
-    if _holds_blocks(old, new):
+    if len(gone) == len(added) == 1:
+        (at, _), (to, _) = gone.popitem(), added.popitem()
+        yield from _differences(f"{path}.{to}", old[at], new[to])
+    elif _holds_blocks(old, new):
         is_even = len(gone) == len(added)
         likeness = {(at, to): _shared_keys(gone[at], added[to]) for at, to in product(gone, added)}
         for at, to in sorted(likeness, key=lambda pair: -likeness[pair]):

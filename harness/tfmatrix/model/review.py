@@ -91,7 +91,7 @@ def united(edits: Iterable[Edit]) -> tuple[Edit, ...]:
     kept: dict[tuple[tuple[str, int, str], str, str], Edit] = {}
     for one in sorted(edits, key=lambda one: [*EditStatus].index(one.status)):
         if statuses.setdefault(one.identity, one.status) is one.status:
-            need = (one.reason, one.answer_in) if one.status is EditStatus.UNANSWERED else ("", "")
+            need = (one.why, one.answer_in) if one.status is EditStatus.UNANSWERED else ("", "")
             first = kept.get(key := (one.identity, *need), one)
             kept[key] = replace(first, environments=tuple(sorted({*first.environments, *one.environments})))
     return tuple(kept[key] for key in sorted(kept))

@@ -9,7 +9,7 @@ from tfmatrix.changes.settings import INSTANCES, Setting
 from tfmatrix.changes.symbols import ANSWERED, OPEN, rests_on
 from tfmatrix.config.graph import address_in
 from tfmatrix.model.addresses import without_keys
-from tfmatrix.model.results import CellResult
+from tfmatrix.model.results import CellResult, Finding
 from tfmatrix.model.review import Edit, EditStatus
 from tfmatrix.review.made_up import guesses_in
 from tfmatrix.review.runs import Run
@@ -31,7 +31,7 @@ class Lack:
     why: Open
     details: tuple[object, ...]
     inputs: tuple[str, ...] = ()  # the open inputs or data sources whose values would settle it
-    doubt: str = ""  # of the finding that stood in the way
+    finding: Finding | None = None  # that stood in the way
 
     @property
     def is_about_inputs(self) -> bool:
@@ -150,8 +150,8 @@ class Account:
         ):
             if guesses := tuple(guesses_in(setting, trial)):
                 return Lack(Open.MADE_UP, (setting, _names(guesses)), guesses)
-            doubts = (run.doubt_in(trouble) for run in (*showing, *self._runs[trial]))
-            return Lack(Open.NOT_REHEARSED, (setting.unit, trouble), doubt=next(filter(None, doubts), ""))
+            found = filter(None, (run.behind(trouble) for run in (*showing, *self._runs[trial])))
+            return Lack(Open.NOT_REHEARSED, (setting.unit, trouble), finding=next(found, None))
         subject = setting.unit if setting.path == RELEASE else setting
         if answered:
             return Lack(Open.ANSWER, (subject, listed(answered, 3)), answered)

@@ -76,17 +76,20 @@ def _keys(lack: Lack, subject: str, trial: Trial) -> Keys:
     if lack.why is not Open.NOT_REHEARSED:
         return _inputs(lack.inputs)
     comparison, unit = trial.comparison, str(lack.details[0])
+    doubt, address = (lack.finding.doubt, lack.finding.address or "") if lack.finding else ("", "")
+    if address.startswith("var."):  # the value that it had does not pass its validation
+        return _inputs([address.removeprefix("var.")])
     blocks = trial.blocks_for(Setting(unit, ""))
     needed = sorted(comparison.graphs[1].upstream(blocks))
     invented = [name for name in comparison.after.assembly.inputs.invented if f"var.{name}" in needed]
     data = [one for one in needed if comparison.kind(one) == "data"]
-    if invented and lack.doubt in _OF_A_VARIABLE:
+    if invented and doubt in _OF_A_VARIABLE:
         return _inputs(invented)
-    if lack.doubt in _OF_A_DATA_SOURCE and (keys := _data(data, trial)):
+    if doubt in _OF_A_DATA_SOURCE and (keys := _data(data, trial)):
         return keys
     if (provider := trial.provider_of(unit)) and not has_fake_api(provider):
         return {"out_of_scope": [*trial.out_of_scope, provider]}
-    if trial.is_module or not lack.doubt:
+    if trial.is_module or not doubt:
         return {}
     guessed = trial.cell.environment if trial.cell else {}
     return _inputs([*guessed, *invented]) | {"state": "PATH/TO/STATE"}

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tfmatrix.changes.settings import Setting
 from tfmatrix.model.addresses import member_path, without_keys
-from tfmatrix.model.results import ERRORS, UNDECIDED, CellResult, Stage
+from tfmatrix.model.results import ERRORS, UNDECIDED, CellResult, Finding, Stage
 from tfmatrix.review.scope import Trial
 from tfmatrix.support.wording.reasons import Doubt, GapKind
 
@@ -87,11 +87,10 @@ class Run:
             return next((gap.text for gap in result.gaps if block in gap.text), self._first_reason)
         return ""
 
-    def doubt_in(self, trouble: str) -> str:
-        """That of the finding which these words tell of, or else its first."""
-        doubted = [finding for finding in self.result.findings if finding.doubt]
-        told = [finding for finding in doubted if finding.summary.removesuffix(".") in trouble]
-        return next((finding.doubt for finding in told or doubted), "")
+    def behind(self, trouble: str) -> Finding | None:
+        """The finding that these words tell of, or else its first doubted one."""
+        told = [finding for finding in self.result.findings if finding.summary.removesuffix(".") in trouble]
+        return next(iter(told or (finding for finding in self.result.findings if finding.doubt)), None)
 
     @property
     def _first_reason(self) -> str:

@@ -169,7 +169,7 @@ def test_unanswered_edits_come_by_reason_with_their_lines_and_only_once():
     lines = {"answer": "vars:\n  env: VALUE", "answer_in": "net/fixture.yaml"}
     edits = (unanswered(3, **lines), unanswered(4, "It timed out.", "not_rehearsed"), unanswered(5, **lines))
     text = text_of(accounted(cell(verdict="inconclusive", made_up=("var.env",)), edits=edits))
-    assert re.search(r"\(2 edits\)\n.*main.tf:3.*main.tf:5.* in `net` \(made-up `var.env`\): It rests", text)
+    assert re.search(r"\(2 edits\)\n.*`main.tf:3,5`.* in `net` \(made-up `var.env`\): It rests", text)
     assert (text.count("env: VALUE"), text.count("timed out"), "Not rehearsed" in text) == (1, 1, False)
 
 

@@ -102,7 +102,7 @@ class Markdown:
 
 
 PAGE = Markdown(longest_part=4000)
-COMMENT = Markdown(longest_part=400, is_comment=True)
+COMMENT = Markdown(longest_part=600, is_comment=True)
 
 
 def text(value: str) -> str:

@@ -17,7 +17,7 @@ from tfmatrix.report.review.findings import CellFinding, in_brackets, marked
 from tfmatrix.support.text import Code, Phrase, count, listed, where_they_differ
 from tfmatrix.support.wording.reasons import Because
 
-_LONGEST_VALUE = 100
+_LONGEST_VALUE = 140
 _VALUES_SHOWN = 6  # of one resource
 _COPY = re.compile(r"\b(?:effective|terraform)_(?=labels|annotations)")  # the provider derives these
 _AGES = {

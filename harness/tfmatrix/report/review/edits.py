@@ -6,13 +6,14 @@ from dataclasses import replace
 from tfmatrix.model.explored import environment_name, variant_beside
 from tfmatrix.model.results import CellResult
 from tfmatrix.model.review import Edit, EditStatus
-from tfmatrix.report.document import Item, enumerated, quoted
+from tfmatrix.report.document import Item, enumerated, names, quoted
 from tfmatrix.report.environments import environments, folder_name
 from tfmatrix.report.groups import grouped
 from tfmatrix.support.text import Code, Phrase, count
 from tfmatrix.support.wording.edits import HEADINGS
 
 _PLACES_NAMED = 6
+_LINES_NAMED = 20
 _HOW_TO_ANSWER = (
     "The lines below give what is missing. Put real values in place of the capitals, "
     "and merge the keys with any that the file has."
@@ -50,19 +51,21 @@ class EditEntries:
 
     def _lines(self, edits: Sequence[Edit]) -> list[Phrase]:
         alike = grouped(edits, lambda edit: (edit.why, edit.environments)).items()
-        return [(*_places(same), *self._where(names), ": ", *quoted(why)) for (why, names), same in alike]
+        return [(*_places(same), *self._where(where), ": ", *quoted(why)) for (why, where), same in alike]
 
-    def _where(self, names: Sequence[str]) -> Phrase:
-        ran = environments(self._cells[name] for name in names if name in self._cells)
-        others = (folder_name(name) for name in names if name not in self._cells)
-        return (" in ", *enumerated(filter(None, [ran, *others]), _PLACES_NAMED)) if names else ()
+    def _where(self, where: Sequence[str]) -> Phrase:
+        ran = environments(self._cells[name] for name in where if name in self._cells)
+        others = (folder_name(name) for name in where if name not in self._cells)
+        return (" in ", *enumerated(filter(None, [ran, *others]), _PLACES_NAMED)) if where else ()
 
 
 def _places(edits: Sequence[Edit], *, with_subjects: bool = True) -> Phrase:
-    def place(edit: Edit) -> Phrase:
-        if not edit.subject:  # a whole file
-            return (Code(edit.file),)
-        subject = (" (", Code(edit.subject), ")") if with_subjects and not edits[2:] else ()
-        return Code(f"{edit.file}:{edit.line}"), *subject
+    """`main.tf:3` (`local.name`), or for more of them `main.tf:3,8,21`."""
 
-    return enumerated(map(place, edits), _PLACES_NAMED)
+    def place(own: list[Edit]) -> Phrase:
+        lines = [*dict.fromkeys(str(edit.line) for edit in own if edit.subject)]  # none for a whole file
+        numbers = ",".join([*lines[:_LINES_NAMED], *["…"] * bool(lines[_LINES_NAMED:])])
+        subjects = names(edit.subject for edit in own if edit.subject and with_subjects and not edits[2:])
+        return Code(f"{own[0].file}:{numbers}".rstrip(":")), *((" (", *subjects, ")") if subjects else ())
+
+    return enumerated(map(place, grouped(edits, lambda edit: edit.file).values()), _PLACES_NAMED)

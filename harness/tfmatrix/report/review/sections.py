@@ -8,6 +8,7 @@ from functools import cached_property
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.results import CellResult, Results
 from tfmatrix.model.review import ACCEPT, Presence, Touched
+from tfmatrix.report.coverage import total
 from tfmatrix.report.document import Heading, Item, Section, names, quoted
 from tfmatrix.report.environments import environments, folder_of, folders, inputs_of
 from tfmatrix.report.groups import grouped
@@ -56,8 +57,7 @@ class ReviewReport:
 
     def _reach(self) -> str:
         """Without an account of the edits, an all-clear for a part of a module must say so."""
-        counted = self._results.coverage.values()
-        reached, blocks = sum(each.reached for each in counted), sum(each.blocks for each in counted)
+        reached, blocks = total(self._results.coverage.values())
         is_told = 0 < reached < blocks and (self.review.edits is None or self._results.min_coverage)
         return f" The plans reached {reached:,} of {count(blocks, 'block')}." if is_told else ""
 
