@@ -18,6 +18,13 @@ CODES = dict(zip(PARTS[::3], map(int, PARTS[1::3]), strict=True))
 BACKEND = 'terraform {{\n  backend "gcs" {{\n    bucket = "state"\n    prefix = "{}"\n  }}\n}}'
 READS = 'data "terraform_remote_state" "{}" {{\n  backend = "gcs"\n  config = {{ prefix = "{}" }}\n}}'
 BUCKET = 'resource "google_storage_bucket" "this" {{\n  name = {}\n  location = {}\n  {}\n}}'
+IMPORT = "import {{\n  to = {}\n  id = {}\n  {}\n}}"
+FORGET = "removed {{\n  from = {}\n  lifecycle {{ destroy = false }}\n}}"
+BLOCKS = {"BUCKET": BUCKET, "IMPORT": IMPORT, "FORGET": FORGET}
+
+
+def block(call):
+    return BLOCKS[call[1]].format(*call[2].split(";"), "")
 
 
 def files_of(side):
@@ -28,7 +35,7 @@ def files_of(side):
             text = re.sub(r"(?s)«(.*?)¦(.*?)»", rf"\{side}", text)
             text = text.replace("BACKEND", BACKEND.format(posixpath.dirname(path)))
             text = re.sub(r"READS\((\w+)\)", READS.format(r"\1", rf"{name}/\1"), text)
-            yield path, re.sub(r"(?m)^BUCKET\((.*)\)$", lambda m: BUCKET.format(*m[1].split(";"), ""), text)
+            yield path, re.sub(r"(?m)^(BUCKET|IMPORT|FORGET)\((.*)\)$", block, text)
 
 
 @pytest.fixture(scope="module")
@@ -62,3 +69,20 @@ def test_what_reads_a_replaced_resource_is_rehearsed_too(reviewed):
         "google_pubsub_topic.this",
         "google_pubsub_subscription.this",
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "reason"),
+    [
+        ("imported-under-a-new-name", "rehearsed", "differs"),
+        ("imported-earlier-with-another-id", "inert", "alike"),
+        ("imported-earlier-and-now-elsewhere", "unanswered", "not_imported"),
+        ("imported-project-that-is-made-up", "unanswered", "not_imported"),
+        ("removed-and-kept", "rehearsed", "differs"),
+        ("removed-earlier", "inert", "unreached"),
+    ],
+)
+def test_an_import_or_removed_block_has_its_status(reviewed, name, status, reason):
+    edits = (edit for edit in reviewed["review"]["edits"] if within(name, edit["file"]))
+    found = {(e["status"], e["reason"]) for e in edits if e["subject"].startswith(("import ", "removed "))}
+    assert found == {(status, reason)}

@@ -42,5 +42,9 @@ def test_cells_share_a_baseline_and_runs_share_a_clean_one(
     workers = CountingWorkers(snapshot)
     two_runs = [SharedBaselines(workers, Event(), use_cache=use_cache) for _ in range(2)]
     with ThreadPoolExecutor(8) as threads:
-        replies = list(threads.map(lambda baselines: baselines.reply(task, {}), two_runs * 4))
+        replies = list(
+            threads.map(
+                lambda baselines: baselines.reply(task, {}, is_private=task.start.is_private), two_runs * 4
+            )
+        )
     assert (replies, len(workers.runs)) == ([workers.reply] * 8, runs)

@@ -21,11 +21,13 @@ from tfmatrix.config.checkout import lineage
 from tfmatrix.config.graph import Graph, graph_of
 from tfmatrix.config.modules import Definition, Module
 from tfmatrix.config.packages import join
+from tfmatrix.config.roles import is_reusable
 from tfmatrix.hcl.syntax import Step
 from tfmatrix.hcl.type_constraints import read_type
 from tfmatrix.hcl.values import Entries, Value
 from tfmatrix.model.cells import WORKSPACE
 from tfmatrix.model.families import has_fake_api
+from tfmatrix.model.outputs import Recording
 from tfmatrix.prepare.assembly import Assembly
 
 # What an update in place leaves as it is in Google's provider, so that its readers need no rehearsal.
@@ -59,8 +61,18 @@ class Reading:
 
     assembly: Assembly
     workspace: str | None
-    answers: Mapping[str, Any]
+    overrides: Mapping[str, Any]  # `override_data`
     owner_of: Callable[[str], "Reading | None"]  # of the state that a data source reads, by its address
+    has_state: bool = False  # so it is deployed, whatever its files suggest
+    recorded: Mapping[str, Recording] = field(default_factory=dict)
+
+    @property
+    def answers(self) -> Mapping[str, Any]:
+        return {**self.overrides, **{address: one.attributes for address, one in self.recorded.items()}}
+
+    @property
+    def is_reusable(self) -> bool:
+        return not self.has_state and is_reusable(self.assembly.root)
 
     def evaluator(self, inputs: Inputs, symbols: Mapping[str, Value], **more: Any) -> OpenEvaluator:
         @cache

@@ -105,8 +105,9 @@ class OpenScope(Scope):
             )
             return Value(Entries(wrapped, rest=unknown("resource", address, *identity)))
         rest = entries.rest.given(frozenset([(ANSWERED, self.prefix + definition.address)]))
-        if outputs := self.evaluator.outputs_of(address):
-            entries.setdefault("outputs", Value(Entries(outputs.data.items(), rest=rest)))
+        outputs = (self.evaluator.outputs_of(address), entries.get("outputs"))
+        if known := [one.data for one in outputs if one and isinstance(one.data, Entries)]:
+            entries["outputs"] = Value(Entries((item for one in known for item in one.items()), rest=rest))
         return Value(Entries(entries.items(), rest=rest))
 
     def call(self, name: str, arguments: Sequence[Value]) -> Value:

@@ -97,7 +97,7 @@ class Explorer:
             if not explore and self._may_explore(own, results, chosen, by_default, even_deployments=True):
                 runs[-1].otherwise = Missed.DEPLOYMENT
         self._in_step(
-            {run.steps(): run for run in runs if run.explore or run.cells[0].configuration.invent_vars}
+            {run.steps(): run for run in runs if run.explore or _may_be_given_other_inputs(run.cells[0])}
         )
         for run in runs:
             results |= run.results
@@ -202,6 +202,10 @@ class Explorer:
             return self._engine.host.schema(provider, core)
         except UnavailableError:
             return None
+
+
+def _may_be_given_other_inputs(cell: Cell) -> bool:
+    return cell.configuration.invent_vars and not start_of(cell).is_private
 
 
 def _by_variant(cells: Sequence[Cell]) -> dict[tuple[str, str], list[Cell]]:

@@ -55,10 +55,8 @@ def upgrade(options: Options, directory: Path, *, bisect: bool, stepwise: bool) 
         )
     if options.assets and not options.state:
         raise ConfigError("--assets holds the objects of a state. Give --state FILE too.")
-    if not question.has_start:
-        raise ConfigError(
-            "Say where the upgrade starts: --from-google V, --from-ref GIT_REF or --state FILE."
-        )
+    if stepwise and not question.has_start:
+        raise ConfigError("Say where the upgrade starts: --from-google V or --from-ref GIT_REF.")
     if stepwise and options.state:
         raise ConfigError(
             "--stepwise applies each step, and nothing is applied to your state. Leave out --state."

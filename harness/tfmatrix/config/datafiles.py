@@ -18,6 +18,7 @@ from tfmatrix.config.packages import Kind, join, parent
 from tfmatrix.hcl.syntax import Call, Expression, Reference, Template, string
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.families import KEY_FILE
+from tfmatrix.support.files import encoding_of
 
 _FILE_FUNCTION = re.compile(r"file\w*|templatefile|pathexpand|abspath")
 _IRRELEVANT = re.compile(
@@ -183,7 +184,7 @@ class DataFiles:
 
     def _copy(self, mount: Mount, name: str, content: bytes) -> None:
         path = mount.tree_path(name)
-        if content.lstrip().startswith(b"{") and KEY_FILE.search(content):
+        if (content.lstrip().startswith(b"{") and KEY_FILE.search(content)) or _is_state(content):
             self._omitted.add(path)
         elif path not in self.contents:
             self.contents[path] = content
@@ -194,6 +195,12 @@ class DataFiles:
                 f"{limits.TREE_FILES:,} files or {limits.TREE_BYTES // limits.MIB} MiB. "
                 "Move what it does not read out of its folders."
             )
+
+
+def _is_state(content: bytes) -> bool:
+    """Under any name. It would otherwise travel with cells that are not private."""
+    start = content[:1024].decode(encoding_of(content), errors="replace")
+    return all(f'"{key}"' in start for key in ("version", "terraform_version", "serial"))
 
 
 def path_patterns(expression: Expression, is_read: bool = False) -> Iterator[tuple[str, bool]]:

@@ -134,7 +134,7 @@ class Graph:
 
     def influence(self, cause: Cause, subject: str, blocks: list[str] | None = None) -> Influence:
         # A mistake in a data source's own arguments is not the fake API's doing.
-        starts = self._results if cause in (Cause.DATA, Cause.PROVIDER) else self._wholes
+        starts = self._results if cause in (Cause.DATA, Cause.RECORDED, Cause.PROVIDER) else self._wholes
         if cause is Cause.LEFT_OUT:
             pending = [node for local in blocks or () for node in self._values[local]]
         else:

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from tfmatrix.changes.common_inputs import carried, common_inputs
+from tfmatrix.changes.settings import moves_in, renamer
 from tfmatrix.config.roles import role_of
 from tfmatrix.engine.user_files import read_start
 from tfmatrix.model.cells import Baseline, Cell
@@ -25,7 +26,7 @@ from tfmatrix.support.codec import encode
 from tfmatrix.support.deciding import decided
 from tfmatrix.support.text import listed, printable
 from tfmatrix.support.wording.reasons import Assumption, GapKind, Note, Unused
-from tfmatrix.terraform.state import state_providers
+from tfmatrix.terraform.state import state_providers, with_blocks
 
 
 def unavailable(header: CellResult, errors: Iterable[UnavailableError]) -> CellResult:
@@ -62,7 +63,8 @@ class Planner:
             return unavailable(header, [error])
 
     def blobs(self, job: Job) -> Blobs:
-        blobs = {key: self._states[key] for key in job.given.blobs} if job.given else {}
+        private = filter(None, (*job.given.blobs, job.whole_state)) if job.given else ()
+        blobs = {key: self._states[key] for key in private}
         for side in job.sides:
             blobs |= self._builder.blobs(side.workspace.tree)
         return blobs
@@ -72,6 +74,8 @@ class Planner:
         named = [cell.core, cell.provider, start.core if start else None, _column(cell, start)]
         for release in filter(None, named):
             _require_resolved(release)
+        if not cell.is_on_a_state:  # so nothing keeps its results private
+            cell = cell.changing(partial(replace, recorded=None))
         cell = self._with_common_inputs(cell)
         start = cell.baseline
         workspace = self._builder.prepare(cell.configuration, cell.core, cell.provider)
@@ -85,9 +89,11 @@ class Planner:
                 notes=(Note.ALL_OUT_OF_SCOPE.value,),
                 untested=workspace.untested,
             )
-        given, in_state = None, set[str]()
+        given, whole, in_state = None, None, set[str]()
         if start and start.files:
             given, in_state = self._read_start(tuple(start.files.items()), workspace.out_of_scope)
+            if cell.configuration.only is not None:
+                whole, (given, in_state) = given.state, self._cut_down(given, cell, start)
         names_before = in_state.union(*(one.providers for one in befores))
         # The state still needs its providers when the configuration no longer does.
         names = {*workspace.providers, *names_before}
@@ -133,6 +139,7 @@ class Planner:
             target=target,
             before=tuple(starts),
             given=given,
+            whole_state=whole,
             assertions=cell.assertions,
             must_plan_resources=cell.must_plan_resources,
             api=cell.api,
@@ -198,6 +205,23 @@ class Planner:
         raise UnavailableError(
             listed, f"{listing.source} has no release of {listed} that fits {constraints}."
         )
+
+    def _cut_down(self, given: Snapshot, cell: Cell, start: Baseline) -> tuple[Snapshot, set[str]]:
+        """As the configuration is, or the resources that it has lost would seem to be destroyed."""
+        before = self._builder.assembly(start.configuration, start.core, _column(cell, start))
+        after = self._builder.assembly(cell.configuration, cell.core, cell.provider)
+        present = {block.address for side in (before, after) for block in side.shared.blocks}
+        # Named by a `moved` or `removed` block alone, such as a module with all that it held.
+        named = tuple(f"{unit}." for unit in cell.configuration.only or () if unit not in present)
+        first, second = (renamer(moves_in(side.root), ()) for side in (before, after))
+
+        def keeps(unit: str) -> bool:
+            names = (unit, first(unit), second(unit), second(first(unit)))
+            return any(name in present or f"{name}.".startswith(named) for name in names)
+
+        state = with_blocks(self._states[given.state], keeps)
+        self._states[digest(state)] = state
+        return replace(given, state=digest(state)), state_providers(state)
 
     def _load_start(
         self, files: tuple[tuple[str, str], ...], out_of_scope: tuple[str, ...]

@@ -32,9 +32,10 @@ class SharedBaselines:
         self._cache = Cache(TaskReply)
         self._replies: Memo[TaskReply] = Memo()
 
-    def reply(self, task: Task, blobs: Blobs) -> TaskReply:
+    def reply(self, task: Task, blobs: Blobs, *, is_private: bool) -> TaskReply:
+        """A task that starts fresh is private too if its files may hold a state's values."""
         key = key_of(task)
-        run = self._workers.run if task.start.is_private else partial(self._shared, key)
+        run = self._workers.run if is_private else partial(self._shared, key)
         return self._replies.get(key, lambda: run(task, blobs))
 
     def _shared(self, key: str, task: Task, blobs: Blobs) -> TaskReply:
@@ -148,6 +149,6 @@ class JobRun:
         return self._shared(task)
 
     def _shared(self, task: Task) -> Transcript:
-        reply = self.baselines.reply(task, self.blobs)
+        reply = self.baselines.reply(task, self.blobs, is_private=self.job.start.is_private)
         self.blobs = self.blobs | reply.blobs
         return reply.transcript

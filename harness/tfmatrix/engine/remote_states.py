@@ -38,7 +38,13 @@ class RemoteStates:
         except (ConfigError, UnavailableError):
             return cell  # its own result will say why
         borrowed: list[list[Borrowed]] = [[] for _ in sides]
-        for folder in dict.fromkeys(f for side in reads for _, f in side if str(f) not in readers):
+        needed = (
+            folder
+            for (configuration, _), side in zip(sides, reads, strict=True)
+            for read, folder in side
+            if str(folder) not in readers and not (cell.is_on_a_state and _is_recorded(read, configuration))
+        )
+        for folder in dict.fromkeys(needed):
             reading = [at for at, side in enumerate(reads) if any(owner == folder for _, owner in side)]
             outputs = _outputs_read([read for side in reads for read, owner in side if owner == folder])
             only = tuple(f"output.{name}" for name in outputs) or None
@@ -103,6 +109,11 @@ class RemoteStates:
             doubtful=tuple(name for name, value in written.items() if scope.constant(value) is None),
             secrets=tuple(sorted(set(secrets))),
         )
+
+
+def _is_recorded(read: StateRead, reader: Configuration) -> bool:
+    recording = reader.recorded.by_address.get(read.address) if reader.recorded else None
+    return bool(recording and recording.attributes and not recording.is_partial)
 
 
 def _outputs_read(reads: Sequence[StateRead]) -> tuple[str, ...]:

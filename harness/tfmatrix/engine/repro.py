@@ -5,6 +5,7 @@ import shlex
 import shutil
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from tfmatrix.engine.host import Host
@@ -46,6 +47,7 @@ def write_repro(job: Job, blobs: Blobs, host: Host, leases: ExitStack, directory
         raise missing[0]
     job_run = host.job_run(job, binaries, blobs)
     task, commands = _task_and_commands(job_run)
+    left_out = _imports_left_out(job_run, task)
     blobs = job_run.blobs
     layout = Layout(directory, task.tree.root)
     shutil.rmtree(layout.tree, ignore_errors=True)
@@ -53,6 +55,8 @@ def write_repro(job: Job, blobs: Blobs, host: Host, leases: ExitStack, directory
     directory.chmod(0o700)  # it holds variable files, and perhaps a state
     layout.module.mkdir(parents=True)
     layout.write(task.tree.files | task.tree.var_files | task.tree.disarmed, blobs)
+    if task.tree.imports.keys() - left_out:
+        layout.write_imports(task.tree, blobs, without=left_out)
     (directory / REPRO_TASK).write_bytes(encode(TaskRequest(task, {key: blobs[key] for key in task.blobs})))
     if task.snapshot:
         (directory / _START).write_bytes(for_core(blobs[task.snapshot.state], task.core.name))
@@ -84,6 +88,14 @@ def _task_and_commands(job_run: JobRun) -> tuple[Task, str]:
     if baselines and not task.snapshot:
         lines.append("echo 'The baseline could not be applied, so this was a first plan only.'")
     return task, "".join(f"{line}\n" for line in lines)
+
+
+def _imports_left_out(job_run: JobRun, task: Task) -> set[str]:
+    """Only a run shows which objects the fake API holds."""
+    if not (task.tree.imports and task.snapshot):
+        return set(task.tree.imports)
+    planned = job_run.workers.run(replace(task, may_apply=False), job_run.blobs).transcript.of(Step.UPGRADE)
+    return set(planned.imports_left_out if planned else task.tree.imports)
 
 
 def _script_values(task: Task, imports: dict[str, str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Reading the files of a start that the user gives. They stay in memory, and no message quotes them."""
 
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -36,13 +37,17 @@ def read_start(
     return snapshot, {digest(content): content for content in (state, objects) if content}
 
 
+class _Instance(BaseModel):
+    attributes: dict[str, Any] | None = None
+
+
 class _Resource(BaseModel):
     mode: str
     type: str
     name: str
     provider: str
     module: str | None = None
-    instances: list[dict[str, Any]]
+    instances: list[_Instance]
 
 
 class _StateFile(BaseModel):
@@ -52,7 +57,10 @@ class _StateFile(BaseModel):
 
 
 def read_state(path: Path) -> bytes:
-    text = read_text(path, STATE_LIMIT)
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises for a name that is too long)
+        raise ConfigError(f"{path}: there is no such state file. {_HOW_STATE}")
+    if not (text := read_text(path, STATE_LIMIT)).strip():
+        raise ConfigError(f"{path}: this state file is empty. {_HOW_STATE}")
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:

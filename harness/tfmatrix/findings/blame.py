@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from tfmatrix.findings.source_map import SourceMap
 from tfmatrix.model.addresses import member_path
 from tfmatrix.model.api import PROJECT, REGION
-from tfmatrix.model.families import has_fake_api
+from tfmatrix.model.families import SELF_CONTAINED, has_fake_api
 from tfmatrix.model.results import Finding, LeftOut, Stage, Verdict
 from tfmatrix.model.workspace import NOT_REAL, Block, Cause, Influence
 from tfmatrix.scenario.transcript import Diagnostic, Outcome
@@ -18,7 +18,6 @@ from tfmatrix.terraform.output import is_in_data_source
 
 _BEFORE_VALUES = {Stage.INIT, Stage.VALIDATE}  # variables and data sources are still unknown
 _PLACEMENT = {"project", "region", "zone", "location"}
-_SELF_CONTAINED = {"archive", "cloudinit", "local", "null", "template"}  # their data sources need no API
 _SUBJECTS_NAMED = 4
 _TERRAFORMS_OWN = {"lifecycle", "provisioner", "connection"}
 _MODULE_PREFIX = re.compile(r"(module\.[^.]+\.)*")
@@ -129,7 +128,7 @@ def _depends_on_values(kind: ErrorKind, verdict: Verdict, *, is_written: bool) -
 
 def _reaches_out(block: Block | None, outcome: Outcome) -> bool:
     provider = block.provider if block else None
-    return outcome.asked_api if has_fake_api(provider) else provider not in _SELF_CONTAINED
+    return outcome.asked_api if has_fake_api(provider) else provider not in SELF_CONTAINED
 
 
 def _suspects(block: Block, member: str | None, diagnostic: Diagnostic, finding: Finding) -> list[str]:

@@ -201,10 +201,13 @@ class _Reading:
             if old and noise.address not in {change.address for change in old.control}:
                 self._notes.append(Note.CONTROL_ON_NEW_OBJECTS.format(what))
                 return
-        self._not_rehearsed.add(noise.address)
-        self._gaps.append(
-            GapKind.NOT_CREATED.about(noise.address) if is_missing else GapKind.ALSO_IN_CONTROL.about(what)
-        )
+        gap = GapKind.NOT_CREATED.about(noise.address) if is_missing else GapKind.ALSO_IN_CONTROL.about(what)
+        is_update, unset = noise.action is Action.UPDATE, self._sides.unset_behind(noise)
+        if self._job.start.is_given and is_update and not noise.attributes:
+            return  # only a value's mark as sensitive differs, which a recorded answer lacks
+        self._gaps.append(GapKind.MADE_UP_IN_CONTROL.about(what, listed(unset)) if unset else gap)
+        if not (unset and is_update):  # such an update hides no replacement
+            self._not_rehearsed.add(noise.address)
 
     def _read_later_step(self, outcome: Outcome) -> None:
         errors = self._errors.findings(outcome)
@@ -249,6 +252,7 @@ class _Reading:
                 self._changes.not_refreshed(upgrade) if job.given and job.given.inventory else ()
             )
             self._gaps += [*self._sides.changed_stand_ins(), *self._sides.swapped_data_sources(upgrade)]
+            self._gaps += self._sides.read_late(upgrade)
 
     def _read_fresh(self, fresh: Transcript) -> None:
         asked, findings = self._job.header.rehearsals, list(self._fresh_findings(fresh))

@@ -13,7 +13,7 @@ from tfmatrix.findings.source_map import SourceMap
 from tfmatrix.model.api import Inventory
 from tfmatrix.model.results import AttributeChange, Finding, Gap, Move, Notice
 from tfmatrix.model.secrets import MASK, Scrubber, masked, quoted_values
-from tfmatrix.model.workspace import SECRETS, Blobs, Cause, digest
+from tfmatrix.model.workspace import NEVER_QUOTED, Blobs, Cause, digest
 from tfmatrix.scenario.jobs import Job
 from tfmatrix.scenario.steps import FIRST_STEPS, Role
 from tfmatrix.scenario.transcript import Rehearsal, Transcript
@@ -40,7 +40,7 @@ class Masks:
         self._is_written = cache(lambda text: any(source.mentions(text) for source in sources))
         private = job.given if job.start.is_private else None
         self._has_state = bool(private)
-        self._state = read_values(blobs[private.state]) if private else StateValues()
+        self._state = read_values(blobs[job.whole_state or private.state]) if private else StateValues()
         if private and private.inventory:
             self._state = with_inventory(self._state, decode(Inventory, blobs[private.inventory]))
         self._foreign_names = {name for name in self._state.names if not self._is_written(name)}
@@ -49,7 +49,7 @@ class Masks:
         secrets = [*(secret for workspace in workspaces for secret in workspace.secrets)]
         secrets += [*self._state.secrets, *(marked or ())]
         # A message that may quote a secret whose value is not known loses all that it quotes.
-        unknown = {Cause.SECRET} if marked is not None else SECRETS
+        unknown = NEVER_QUOTED - {Cause.MARKED} if marked is not None else NEVER_QUOTED
         withheld = {
             value
             for found in {
@@ -62,7 +62,9 @@ class Masks:
         self._all = Scrubber([*secrets, *self._state.random_parts], {*self._state.texts, *withheld}, names)
         self._labels: dict[str, str] = {}
         self._uses: Counter[str] = Counter()
-        self._planned_keys = {key for one in rehearsals for key in _keys_in_first_plan(one.of(Role.CELL))}
+        self._planned_keys = {
+            key for one in rehearsals for key in _keys_in_first_plan(one.of(Role.CELL), sources[0])
+        }
         for key in sorted(self._planned_keys):  # so that the numbers do not depend on what was found
             self._label(key)
 
@@ -94,7 +96,7 @@ class Masks:
         summary, detail = finding.summary, self.text(finding.detail)
         for change in finding.changes:
             summary = summary.replace(change.path, self.path(change.path))
-        summary = self.sentence(summary) if finding.changes else self.text(summary)
+        summary = self.sentence(summary) if finding.changes or finding.action_reason else self.text(summary)
         if finding.detail and finding.summary == one_line(finding.detail):
             summary = one_line(detail)  # a long secret no longer crowds out the rest
         # The source line may spell out what the diff hides.
@@ -112,8 +114,14 @@ class Masks:
             detail=detail,
             source=tuple(replace(line, text=self.text(line.text)) for line in source),
             changes=tuple(narrowed(replace(one, path=self.path(one.path))) for one in finding.changes),
-            notes=tuple(str(n) if isinstance(n, Doubt | Note) else self.text(n) for n in finding.notes),
+            notes=tuple(self._note(finding, note) for note in finding.notes),
         )
+
+    def _note(self, finding: Finding, note: str) -> str:
+        if isinstance(note, Doubt | Note):
+            return str(note)
+        names_only_addresses = note is finding.notes[0] and finding.doubt.upper() in Cause.__members__
+        return self.sentence(note) if names_only_addresses else self.text(note)
 
     def _change(self, finding: Finding, change: AttributeChange) -> AttributeChange:
         """No plan marks what is only named like a secret, so all that is computed from one is withheld."""
@@ -174,8 +182,8 @@ class Masks:
         return f"{MASK[:-1]}-{digest(json.dumps([self._state.lineage, text]).encode())[:8]})"
 
 
-def _keys_in_first_plan(observed: Transcript) -> Iterator[str]:
-    """That plan has no state, so these come from the configuration."""
+def _keys_in_first_plan(observed: Transcript, source: SourceMap) -> Iterator[str]:
+    """That plan has no state, so these come from the configuration, unless a recorded answer gives them."""
     for outcome in observed.outcomes:
         if outcome.step in FIRST_STEPS:
             for address in (
@@ -183,4 +191,5 @@ def _keys_in_first_plan(observed: Transcript) -> Iterator[str]:
                 *outcome.data_sources,
                 *(d.address for d in outcome.diagnostics),
             ):
-                yield from _INSTANCE_KEY.findall(address or "")
+                if not source.influences_on(source.block_for(address), ["for_each"], {Cause.RECORDED}):
+                    yield from _INSTANCE_KEY.findall(address or "")

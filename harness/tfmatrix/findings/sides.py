@@ -9,10 +9,12 @@ from tfmatrix.model.addresses import member_path, without_keys
 from tfmatrix.model.results import AttributeChange, Finding, Gap, LeftOut
 from tfmatrix.model.workspace import Cause, Influence, Workspace
 from tfmatrix.scenario.starts import Start
-from tfmatrix.scenario.transcript import Action, Outcome, PlannedChange
+from tfmatrix.scenario.transcript import Action, Outcome, PlannedChange, beyond_control
 from tfmatrix.support.wording.reasons import Doubt, GapKind
+from tfmatrix.terraform.plan import UNKNOWN
 
 _MADE_UP = {Cause.INVENTED, Cause.DISARMED}
+_UNSET = {Cause.INVENTED, Cause.DEFAULT}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,28 @@ class Sides:
                 for question in sorted(asked.keys() - earlier.keys()):
                     yield GapKind.DATA_CHANGED.about(f"{address}.{member}".rstrip("."), asked[question])
 
+    def read_late(self, upgrade: Outcome) -> Iterator[Gap]:
+        """A recorded answer is known in a plan where the real one would not be."""
+        changes = [c for c in beyond_control(upgrade.changes, self.control) if c.action is not Action.DELETE]
+        existing = set(map(without_keys, upgrade.resources))
+        for one in self.target.workspace.influences:
+            for change in changes if one.rests_on and not existing.isdisjoint(one.members) else ():
+                causes = one.waits_for if change.action is not Action.REPLACE else one.rests_on
+                if (resource := without_keys(change.address)) in causes:
+                    yield GapKind.READ_LATE.about(one.subject, resource)
+                    break
+
+    def unset_behind(self, noise: PlannedChange) -> list[str]:
+        """The inputs that nothing sets, if they explain all that the start plans here on a user's state."""
+        if not (self.start.is_given and (block := self.baseline.block_for(noise.address))):
+            return []
+        found = []
+        for path in [attribute.path for attribute in noise.attributes] or ["count"]:
+            # A provider copies arguments into attributes of its own, as `labels` into `effective_labels`.
+            copied = [member for member in block.members if path.endswith(f"_{member}")]
+            found.append(self.baseline.influences_on(block, [path, *copied], _UNSET))
+        return sorted({one.subject for own in found for one in own}) if all(found) else []
+
     def doubt(
         self, finding: Finding, change: PlannedChange, attribute: AttributeChange | None, upgrade: Outcome
     ) -> Finding | None:
@@ -59,8 +83,10 @@ class Sides:
             return undecided(finding, Doubt.NOT_EXPORTED)
         if part := next((p for p in self.left_out if _may_cause(p, change, attribute)), None):
             return undecided(finding, Doubt.LEFT_OUT, part)
+        if attribute and attribute.after == UNKNOWN and (read := self._unimported_behind(change, upgrade)):
+            return undecided(finding, Doubt.READS_IMPORTED, read)
         if change.action is Action.CREATE:
-            if without_keys(change.address) in self.target.workspace.imported:
+            if without_keys(change.address) in upgrade.imports_left_out:
                 return undecided(finding, Doubt.IMPORTED)
             if (change.previous_address or change.address) in upgrade.resources:
                 return undecided(finding, Doubt.NOT_FOUND)
@@ -69,8 +95,9 @@ class Sides:
                 return undecided(finding, Doubt.MAYBE_MOVED)
         # Whether a resource exists at all rests on its `count` or `for_each`.
         paths = [attribute.path] if attribute else ["count", "for_each"]
+        causes = {Cause.DISARMED, Cause.DATA, Cause.LEFT_OUT, *(_UNSET if self.start.is_given else ())}
         before, after = (
-            side.influences_on(side.block_for(address), paths, {Cause.DISARMED, Cause.DATA, Cause.LEFT_OUT})
+            side.influences_on(side.block_for(address), paths, causes)
             for side, address in [
                 (self.baseline, change.previous_address or change.address),
                 (self.target, change.address),
@@ -87,6 +114,14 @@ class Sides:
         if dummy and not (self.target.mentions(dummy) or self.baseline.mentions(dummy)):
             return undecided(finding, Doubt.PLACEMENT)
         return None
+
+    def _unimported_behind(self, change: PlannedChange, upgrade: Outcome) -> str | None:
+        """A resource that it reads, and that is planned as new only because its import was left out."""
+        created = {without_keys(one.address) for one in upgrade.changes if one.action is Action.CREATE}
+        readers, reader = self.target.workspace.imported, without_keys(change.address)
+        return next(
+            (one for one in upgrade.imports_left_out if one in created and reader in readers[one]), None
+        )
 
     def _invented_for_one_side(self, change: PlannedChange, paths: list[str]) -> list[Influence]:
         """After a variable or a remote output is renamed, say, the real value may be the same."""
@@ -114,7 +149,9 @@ def _questions_behind(workspace: Workspace) -> dict[tuple[str, str], dict[str, s
     """For each member of a block: the data sources that it rests on, by their type and arguments."""
     questions: dict[tuple[str, str], dict[str, str]] = {}
     for one in workspace.influences:
-        for address, members in one.members.items() if one.cause is Cause.DATA and one.inputs else ():
+        for address, members in (
+            one.members.items() if one.cause in (Cause.DATA, Cause.RECORDED) and one.inputs else ()
+        ):
             for member in members:
                 questions.setdefault((address, member), {})[_type(one.subject) + one.inputs] = one.subject
     return questions

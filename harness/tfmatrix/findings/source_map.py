@@ -11,7 +11,7 @@ from itertools import takewhile
 from tfmatrix.model.addresses import member_path, without_keys
 from tfmatrix.model.results import SourceLine
 from tfmatrix.model.secrets import MASK, is_secret_name
-from tfmatrix.model.workspace import SECRETS, Blobs, Block, Cause, Influence, Workspace
+from tfmatrix.model.workspace import NEVER_QUOTED, Blobs, Block, Cause, Influence, Workspace
 from tfmatrix.scenario.transcript import Diagnostic
 
 _LINE_LIMIT = 200
@@ -109,13 +109,15 @@ class SourceMap:
         blocks = self.blocks_at(diagnostic.file, diagnostic.line, diagnostic.address)
         if not blocks and not diagnostic.file:
             return {
-                one.cause for one in self.workspace.influences if one.cause in SECRETS and diagnostic.is_error
+                one.cause
+                for one in self.workspace.influences
+                if one.cause in NEVER_QUOTED and diagnostic.is_error
             }
         found = set()
         for block in blocks:
             member = member_at(block, diagnostic.line) if block.file == diagnostic.file else None
             paths = [member] if member and block.kind != "variable" else block.members
-            found |= {one.cause for one in self.influences_on(block, paths, SECRETS)}
+            found |= {one.cause for one in self.influences_on(block, paths, NEVER_QUOTED)}
         return found
 
     def was_omitted(self, path_from_root: str) -> bool:

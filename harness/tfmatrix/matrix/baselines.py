@@ -34,8 +34,14 @@ class Baselines:
         resolver: Resolver,
         axes: Mapping[str, Sequence[str]],
         repository: Repository | None,
+        state: str | None,
     ) -> None:
-        """`axes` holds the ascending versions of each core and column, before any filter."""
+        """`axes` holds the ascending versions of each core and column, before any filter.
+
+        `state` is the environment's. With a git ref, that still says which releases were deployed.
+        """
+        self._files = upgrade.files or ({"state": state} if state else {})
+        upgrade = upgrade if upgrade.ref else replace(upgrade, files=self._files)
         self._upgrade = upgrade
         self._configuration = starting_configuration(upgrade, target)
         self._resolver, self._repository = resolver, repository
@@ -59,7 +65,7 @@ class Baselines:
             return replace(cell, notes=(f"First plan only: nothing on the axis comes before {lowest}.",))
         if self._upgrade.ref and self._repository:
             cell, core, pins = self._as_deployed(self._repository, cell, core, pins, used)
-        baseline = Baseline(self._configuration, core, pins, self._upgrade.files, key=self._key)
+        baseline = Baseline(self._configuration, core, pins, self._files, key=self._key)
         if label := _label(baseline, cell):
             return replace(cell, baseline=replace(baseline, label=label))
         return replace(cell, notes=("First plan only: the cell is the same as its baseline.",))

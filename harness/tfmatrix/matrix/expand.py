@@ -1,5 +1,6 @@
 """A matrix, multiplied out into cells."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -15,7 +16,7 @@ from tfmatrix.model.cells import Cell, Configuration
 from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.explored import glob_beside
 from tfmatrix.model.families import GOOGLE_BUILDS, beta_build, ga_build, in_step
-from tfmatrix.model.question import Question
+from tfmatrix.model.question import Question, SubjectKind, VersionSearch
 from tfmatrix.model.releases import GOOGLE, TERRAFORM, Release
 from tfmatrix.model.results import Untested
 from tfmatrix.model.versions import version_key
@@ -47,7 +48,7 @@ def expand(
     providers_of: ProvidersOf,
     repository: Repository | None = None,
 ) -> Expansion:
-    expander = _Expander(resolver, providers_of, repository)
+    expander = _Expander(resolver, providers_of, repository, question)
     cells: list[Cell] = []
     rules: dict[str, ExpectRule] = {}
     for fixture in matrix.fixtures:
@@ -71,7 +72,9 @@ def expand(
         cells += own
     if cells and all(cell.error for cell in cells):
         raise ConfigError(cells[0].error)
-    return Expansion(tuple(cells), rules, _unused_providers(matrix, question, cells))
+    return Expansion(
+        tuple(cells), rules, _unused_providers(matrix, question, cells) + _unused_states(question, cells)
+    )
 
 
 def _cells(expander: "_Expander", written: Fixture, question: Question, room: int) -> list[Cell]:
@@ -105,6 +108,17 @@ def _unused_providers(matrix: Matrix, question: Question, cells: Sequence[Cell])
     return tuple(
         Untested(what, Unused.PROVIDER.value) for name, what in named.items() if ga_build(name) not in columns
     )
+
+
+def _unused_states(question: Question, cells: Sequence[Cell]) -> tuple[Untested, ...]:
+    found = []
+    for cell in cells:
+        if cell.state and not (cell.is_on_a_state or cell.skip or cell.error):
+            why = Unused.STATE
+            if question.subject is SubjectKind.CHANGE:
+                why = Unused.STATE_OF_NEW_FOLDER if os.path.lexists(cell.state) else Unused.ABSENT_STATE
+            found.append(Untested(cell.state_name, why.value, is_gap=why is Unused.STATE_OF_NEW_FOLDER))
+    return tuple(dict.fromkeys(found))
 
 
 def with_options(fixture: Fixture, question: Question) -> Fixture:
@@ -162,6 +176,7 @@ class _Expander:
     resolver: Resolver
     providers_of: ProvidersOf
     repository: Repository | None
+    question: Question
 
     def cells(self, fixture: Fixture, unfiltered: Fixture) -> Iterator[Cell]:
         for variant in fixture.variants:
@@ -179,7 +194,12 @@ class _Expander:
                 if column:
                     axes.setdefault(column.name, []).append(column.version)
             baselines = Baselines(
-                variant.upgrade, variant.configuration, self.resolver, axes, self.repository
+                variant.upgrade,
+                variant.configuration,
+                self.resolver,
+                axes,
+                self.repository,
+                self._state(variant),
             )
         for column, used in columns.items():
             cell = Cell(
@@ -192,6 +212,7 @@ class _Expander:
                 rehearsals=variant.rehearsals,
                 skip=variant.skip,
                 explore=variant.explore,
+                state=variant.state,
                 api=fixture.api,
                 timeout=fixture.timeout,
                 must_plan_resources=variant.configuration.invent_vars,
@@ -200,6 +221,11 @@ class _Expander:
                 yield replace(cell, error=str(used))
             else:
                 yield baselines.attach(cell, used) if baselines else cell
+
+    def _state(self, variant: Variant) -> str | None:
+        """A review goes on without an absent one, which only some of its edits may need."""
+        is_absent = self.question.subject is SubjectKind.CHANGE and not os.path.lexists(variant.state or "")
+        return None if is_absent or self.question.search is VersionSearch.STEPWISE else variant.state
 
     def _columns(self, axes: Axes, variant: Variant, core: Release) -> _Columns:
         configurations = [variant.configuration]

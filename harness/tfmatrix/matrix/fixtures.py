@@ -51,6 +51,7 @@ class Variant:
     skip: str | None = None
     source: InputSource | None = None
     explore: bool | None = None
+    state: str | None = None  # the file may be absent
 
 
 @dataclass(frozen=True, slots=True)

@@ -180,6 +180,7 @@ def _variant(base: Variant, layers: _Layers, providers: Axes) -> Variant:
     asserted = layers.value("assertions") or schema.AssertSpec()
     asked = {field.name: layers.value(field.name) for field in fields(Rehearsals)}
     upgrade, upgrade_place = layers.get("upgrade_from")
+    state, state_place = layers.get("state")
     return Variant(
         configuration=replace(
             base.configuration,
@@ -197,6 +198,7 @@ def _variant(base: Variant, layers: _Layers, providers: Axes) -> Variant:
         rehearsals=Rehearsals(**{key: value for key, value in asked.items() if value}),
         skip=layers.value("skip"),
         explore=layers.value("explore"),
+        state=state and str(folders.beside(state, state_place)),
     )
 
 

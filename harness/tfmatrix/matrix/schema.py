@@ -220,6 +220,8 @@ class VariantSpec(Spec):
     """Variable files, relative to this file. A variant's lie over the fixture's, and `vars` over all."""
     workspace: Annotated[Text, AfterValidator(_workspace)] | None = None
     """What `terraform.workspace` is."""
+    state: Text | None = None
+    """A state file of this environment, relative to this file. `review` and upgrades start from it."""
     override_data: dict[DataAddress, Values] | None = None
     """What data sources return, by address. They are then not read."""
     out_of_scope: Annotated[list[ProviderName], _ONE_OR_MANY] | None = None

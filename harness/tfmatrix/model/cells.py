@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from tfmatrix.model.api import ApiSeed
 from tfmatrix.model.families import pinned_by
-from tfmatrix.model.outputs import Borrowed
+from tfmatrix.model.outputs import Borrowed, Recorded
 from tfmatrix.model.rehearsals import Rehearsals
 from tfmatrix.model.releases import Release
 from tfmatrix.model.results import LeftOut
@@ -37,6 +38,7 @@ class Configuration:
     out_of_scope: tuple[str, ...] = ()  # providers, by source or by their last name
     override_data: dict[str, dict[str, Any]] = field(default_factory=dict)  # by address
     borrowed: tuple[Borrowed, ...] = ()  # the engine fills it in; `override_data` beats it
+    recorded: Recorded | None = None  # it counts only in a cell that starts from that state
     only: tuple[str, ...] | None = None  # addresses: it keeps only these, and what they need
     # What a search chose. They give way to the user's values, and whoever chose them judges their errors.
     explored: dict[str, Any] = field(default_factory=dict)
@@ -89,6 +91,7 @@ class Cell:
     error: str | None = None  # a mistake in the fixture's files; the cell only keeps its place in the report
     explore: bool | None = None  # None leaves it to the command
     environment: dict[str, Any] = field(default_factory=dict)  # guessed values of what nothing sets
+    state: str | None = None  # the file that its variant declares, whether or not it starts from that
     may_leave_out: bool = True  # run again without what the GA build refuses
 
     @property
@@ -99,6 +102,15 @@ class Cell:
     @property
     def pins(self) -> dict[str, str]:
         return self.held | column_pins(self.provider)
+
+    @property
+    def is_on_a_state(self) -> bool:
+        return bool(self.baseline and self.baseline.files)
+
+    @property
+    def state_name(self) -> str:
+        """For reports, which hold no host path."""
+        return f"{PurePath(self.state or '').name} of {self.fixture}"
 
     def changing(self, change: Callable[[Configuration], Configuration]) -> "Cell":
         """On both sides of an upgrade, or the difference would look like a change."""

@@ -30,6 +30,14 @@ NEVER_READ: dict[str, dict[str, object]] = {
     "terraform_remote_state": {"outputs": {}},
 }
 
+SELF_CONTAINED = {"archive", "cloudinit", "local", "null", "template"}  # their data sources need no API
+_COMPUTED_LOCALLY = {"google_iam_policy", "google_netblock_ip_ranges"}
+
+
+def is_computed_locally(data_source: str, provider: str | None) -> bool:
+    """Then a rehearsal gets its true answer."""
+    return data_source in _COMPUTED_LOCALLY or (provider in SELF_CONTAINED and data_source not in NEVER_READ)
+
 
 def in_step(name: str) -> tuple[str, ...]:
     """The providers that run at this one's version, itself among them."""

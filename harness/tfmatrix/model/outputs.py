@@ -1,5 +1,6 @@
-"""What one folder gives to another through its state."""
+"""What a state gives to data sources: another folder's outputs, or their own earlier answers."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,3 +19,22 @@ class Borrowed:
     is_partial: bool = False  # the apply did not go through
     doubtful: tuple[str, ...] = ()  # the outputs that rest on something made up
     secrets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """What one instance of a data source returned."""
+
+    attributes: dict[str, Any]  # empty if the state does not say
+    is_partial: bool = False  # a remote state that lacks some of the outputs that are read
+
+
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    """From a user's state, and as private as that."""
+
+    by_address: dict[str, Recording]
+
+    def __repr__(self) -> str:
+        """A configuration's is a key, which should be short."""
+        return hashlib.sha256(ascii(self.by_address).encode()).hexdigest()

@@ -30,6 +30,8 @@ class Tree:
     var_files: dict[str, str] = field(default_factory=dict)
     importing: dict[str, str] = field(default_factory=dict)  # laid over `disarmed`, they keep `import` blocks
     workspace: str = "default"  # Terraform's
+    # By resource, without instance keys: the file, first line and last line of each of its `import` blocks.
+    imports: dict[str, tuple[tuple[str, int, int], ...]] = field(default_factory=dict)
 
     @property
     def blobs(self) -> set[str]:
@@ -74,6 +76,7 @@ class Cause(StrEnum):
     DISARMED = "disarmed"  # a construct that would have run a command or reached out
     INVENTED = "invented"  # a value that tfmatrix made up for a variable
     DATA = "data"  # a data source that the fake API answers
+    RECORDED = "recorded"  # one that a user's state answers. Its values are real, but have lost their types
     DEFAULT = "default"  # a setting that a real run takes from its surroundings: `terraform.workspace`
     LEFT_OUT = "left-out"  # an unknown value in the place of something that was left out
     PROVIDER = "provider"  # whatever one build of the google provider returns
@@ -82,6 +85,7 @@ class Cause(StrEnum):
 
 
 SECRETS = frozenset({Cause.MARKED, Cause.SECRET})
+NEVER_QUOTED = SECRETS | {Cause.RECORDED}
 NOT_REAL = frozenset(Cause) - {Cause.PROVIDER} - SECRETS
 
 
@@ -98,6 +102,9 @@ class Influence:
     inputs: str = ""  # a digest of what the real one would be asked; equal if the answer would be
     # For an invented value, that is a digest of the value.
     reads: str = ""  # for a disarmed value: a digest of the names read of it, each of which gets its own
+    # For a recorded answer, the resources that make a real plan read it only during the apply:
+    waits_for: tuple[str, ...] = ()  # if they change at all
+    rests_on: tuple[str, ...] = ()  # if they are replaced
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +117,8 @@ class Workspace:
     influences: tuple[Influence, ...] = ()
     omitted: tuple[str, ...] = ()  # files and folders that exist in the source but were not copied
     blind_spots: tuple[str, ...] = ()  # sentences on why a plan that passes may have missed something
-    imported: tuple[str, ...] = ()  # resources whose `import` block was left out, without instance keys
+    # For each resource in `tree.imports`: the blocks that read it in the end.
+    imported: dict[str, tuple[str, ...]] = field(default_factory=dict)
     secrets: tuple[str, ...] = ()  # credentials and sensitive variables' values, to keep out of results
     directory: str = "."  # the root module, relative to the top of its repository
     notes: tuple[str, ...] = ()  # for the user: what was disarmed, invented or redirected

@@ -8,6 +8,7 @@ from tfmatrix.config.blocks import list_blocks
 from tfmatrix.config.datafiles import DataFiles
 from tfmatrix.config.evaluator import Evaluator, Scope
 from tfmatrix.config.filenames import MADE_UP_FILES, is_configuration
+from tfmatrix.config.graph import graph_of
 from tfmatrix.config.loader import Loader
 from tfmatrix.config.lookups import copy_lookups
 from tfmatrix.config.modules import Module, Mount
@@ -23,6 +24,7 @@ from tfmatrix.prepare.cutting import cut_down
 from tfmatrix.prepare.edits import stand_ins
 from tfmatrix.prepare.edits.answers import answers_by_module, unused_overrides
 from tfmatrix.prepare.edits.backends import backend_names, empty_state_settings, local_backend
+from tfmatrix.prepare.edits.call_paths import call_path_files
 from tfmatrix.prepare.edits.caller import caller_files
 from tfmatrix.prepare.edits.credentials import remove_credentials
 from tfmatrix.prepare.edits.disarm import Disarmed, disarm, leave_imports_out
@@ -75,7 +77,8 @@ class Assembly:
         importing = {f.path: f.editor.result() for f in root.files if f.document.body.named("import")}
         for module in modules:
             leave_imports_out(module, imports.without_target, disarmed[module])
-        added = _stand_in_files(disarmed)
+        asking = [module for module, done in disarmed.items() if done.recorded]
+        added = _stand_in_files(disarmed) | call_path_files(root, asking)
         overlay = {file.path: new for file in files if (new := file.editor.result()) != validated[file.path]}
         blocks = tuple(list_blocks(root))
         unused = unused_overrides(self.scope(), configuration)
@@ -86,13 +89,14 @@ class Assembly:
                 _store(added | overlay, blobs),
                 importing=_store(importing, blobs),
                 workspace=configuration.workspace or "default",
+                imports=imports.places,
             ),
             providers=tuple(sorted(providers)),
             requirements=tuple(requirements),
             origins={file.path: file.origin for file in files}
             | dict.fromkeys(added | supplied, Origin("<stand-ins>")),
             blocks=blocks,
-            imported=tuple(dict.fromkeys(imports.resources)),
+            imported={one: tuple(sorted(graph_of(root).downstream([one]))) for one in imports.places},
             secrets=find_secrets(self.scope()) + secrets_in_answers(configuration),
             directory=root.folder,
             untested=(
@@ -118,6 +122,10 @@ class Assembly:
                 *(reason for done in disarmed.values() for reason in done.unsafe),
             ),
         )
+
+    @property
+    def data_files(self) -> dict[str, bytes]:
+        return self._data.contents
 
     def scope(self, made_up: dict[str, Any] | None = None) -> Scope:
         """The root module under the user's inputs, and these."""

@@ -5,16 +5,14 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from tfmatrix.config.evaluator import Scope
-from tfmatrix.config.graph import graph_of
+from tfmatrix.config.graph import Graph, graph_of
 from tfmatrix.config.modules import Definition, Module
 from tfmatrix.model.cells import WORKSPACE
-from tfmatrix.model.families import has_fake_api
+from tfmatrix.model.families import has_fake_api, is_computed_locally
 from tfmatrix.model.workspace import Cause, Influence, digest
 from tfmatrix.prepare.edits.disarm import Disarmed, needs_cluster
 from tfmatrix.prepare.edits.out_of_scope import OutOfScope
 from tfmatrix.prepare.edits.stand_ins import Questions, digest_of_reads
-
-_COMPUTED_LOCALLY = {"google_iam_policy", "google_netblock_ip_ranges"}
 
 
 def find_influences(
@@ -57,6 +55,9 @@ def find_influences(
         for address, doubtful in disarmed[module].answered.items():
             if doubtful:
                 yield graph.influence_of_outputs(prefix + address, doubtful)
+        for address in disarmed[module].recorded:
+            inputs = digests.of_block(scope, module.definitions[address])
+            yield replace(_of_recording(graph, prefix + address, resources.keys()), inputs=inputs)
         for definition in module.of_kind("resource", "data", "ephemeral", "provider"):
             provider = module.provider_of(definition)
             if provider and needs_cluster(provider):
@@ -65,13 +66,28 @@ def find_influences(
                 served[provider].append(prefix + definition.address)
             is_read = definition.kind in ("data", "ephemeral") and has_fake_api(provider)
             is_read &= definition.address not in (*disarmed[module].values, *disarmed[module].answered)
-            if is_read and definition.labels[0] not in _COMPUTED_LOCALLY:
+            if is_read and not is_computed_locally(definition.labels[0], provider):
                 inputs = "" if scope.is_off(definition) else digests.of_block(scope, definition)
                 yield replace(graph.influence(Cause.DATA, prefix + definition.address), inputs=inputs)
     for provider, blocks in served.items():
         yield graph.influence(Cause.PROVIDER, provider, blocks)
     for provider, blocks in without_cluster.items():
         yield graph.influence(Cause.DISARMED, f"a cluster for {provider}", blocks)
+
+
+def _of_recording(graph: Graph, address: str, resources: Set[str]) -> Influence:
+    """Terraform waits for what a data source names itself, and for all behind a `depends_on` or condition."""
+    around = [address, *(prefix[:-1] for prefix in graph.modules if prefix and address.startswith(prefix))]
+    ordered = tuple(f"{unit}." for one in around for unit, name in graph.reads[one] if name == "depends_on")
+    awaited = (
+        graph.upstream(unit for unit in graph.blocks if f"{unit}.".startswith(ordered)) if ordered else set()
+    )
+    behind = graph.upstream([address])
+    awaited |= (
+        behind if "lifecycle" in graph.blocks[address][1].members else {u for u, _ in graph.reads[address]}
+    )
+    waits_for, rests_on = (tuple(sorted(units & resources)) for units in (awaited, behind))
+    return replace(graph.influence(Cause.RECORDED, address), waits_for=waits_for, rests_on=rests_on)
 
 
 def _counted_by(influence: Influence, resources: dict[str, tuple[Scope, Definition]]) -> Iterator[str]:

@@ -91,9 +91,20 @@ class Account:
             lack = Lack(
                 Open.NOT_VALIDATED, (next((run.unvalidated for run in self._everywhere), "it did not run."),)
             )
+        in_scope = [setting for setting in lacks if trial.is_in_scope(setting.unit)]
+        # What the base has done with such a block, only a state can say.
+        is_history = written.subject.startswith(("moved ", "removed ", "import ")) and not in_scope
+        if (cell := trial.cell) and cell.state and not written.stays_open:
+            if not cell.is_on_a_state and (in_scope or is_history):
+                lack = Lack(Open.NO_STATE, (cell.state_name,))
+            for run in self._runs[trial] if is_history and not lack else ():
+                if run.changes_any(written.units):
+                    return edit(*place, Rehearsed.ON_STATE), None
+                if trouble := run.trouble_with(written.units):
+                    lack = Lack(Open.NOT_REHEARSED, (written.subject.partition(" ")[2], trouble))
         if lack:
             return edit(*place, lack.why, *lack.details), lack
-        if in_scope := [setting for setting in lacks if trial.is_in_scope(setting.unit)]:
+        if in_scope:
             if written.release:
                 return edit(*place, Rehearsed.RELEASE, *written.release), None
             return edit(*place, Rehearsed.DIFFERS, listed(list(map(str, in_scope)), 3)), None
@@ -120,7 +131,7 @@ class Account:
         )
         opened, answered = (tuple(sorted(rests_on(value, source))) for source in (OPEN, ANSWERED))
         if kind == "data" and any(
-            without_keys(address) == setting.unit for address in trial.comparison.after.answers
+            without_keys(address) == setting.unit for address in trial.comparison.after.overrides
         ):
             return Lack(Open.ANSWER, (setting, setting.unit))
         if setting.path == INSTANCES and opened and _moves_by_key(trial, setting.unit):
@@ -148,10 +159,13 @@ class Account:
         if trouble := next(
             filter(None, (*troubles, *(run.trouble_with(blocks) for run in self._runs[trial]))), None
         ):
+            if unimported := [unit for run in self._runs[trial] for unit in sorted(run.unimported & blocks)]:
+                return Lack(Open.NOT_IMPORTED, (unimported[0],))
             if guesses := tuple(guesses_in(setting, trial)):
                 return Lack(Open.MADE_UP, (setting, _names(guesses)), guesses)
             found = filter(None, (run.behind(trouble) for run in (*showing, *self._runs[trial])))
-            return Lack(Open.NOT_REHEARSED, (setting.unit, trouble), finding=next(found, None))
+            unset = trial.unset_behind(blocks)
+            return Lack(Open.NOT_REHEARSED, (setting.unit, trouble), unset, finding=next(found, None))
         subject = setting.unit if setting.path == RELEASE else setting
         if answered:
             return Lack(Open.ANSWER, (subject, listed(answered, 3)), answered)

@@ -36,7 +36,9 @@ class Answer:
         if not (keys := _keys(lack, subject, trial)):
             return False
         own_file = cell.fixture.partition(":")[2]
-        if cell.variant != DEFAULT_VARIANT:
+        if "api" in keys or (cell.state and cell.variant == DEFAULT_VARIANT):
+            variant = ""  # no variant takes that key, and one state is one environment
+        elif cell.variant != DEFAULT_VARIANT:
             variant = cell.variant
         elif self._by_file:
             variant = self._by_file.get(own_file, own_file) or next(iter(self._variants))
@@ -73,7 +75,9 @@ def _keys(lack: Lack, subject: str, trial: Trial) -> Keys:
         return _data(lack.inputs, trial)
     if lack.why is Open.VALUE_DELETED:
         return _inputs([subject.removeprefix("var.")])
-    if lack.why is not Open.NOT_REHEARSED:
+    if lack.why is Open.NOT_IMPORTED:
+        return {"api": {"objects": {"SERVICE/RESOURCE/NAME": {"FIELD": _VALUE}}}}
+    if lack.why is not Open.NOT_REHEARSED or lack.inputs:
         return _inputs(lack.inputs)
     comparison, unit = trial.comparison, str(lack.details[0])
     doubt, address = (lack.finding.doubt, lack.finding.address or "") if lack.finding else ("", "")
@@ -89,7 +93,7 @@ def _keys(lack: Lack, subject: str, trial: Trial) -> Keys:
         return keys
     if (provider := trial.provider_of(unit)) and not has_fake_api(provider):
         return {"out_of_scope": [*trial.out_of_scope, provider]}
-    if trial.is_module or not doubt:
+    if trial.is_module or comparison.after.has_state or not doubt:
         return {}
     guessed = trial.cell.environment if trial.cell else {}
     return _inputs([*guessed, *invented]) | {"state": "PATH/TO/STATE"}

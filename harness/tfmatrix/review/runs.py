@@ -15,7 +15,7 @@ _ABOUT_BLOCKS = {
     for kind in (
         *(GapKind.DOUBT, GapKind.NOT_CREATED, GapKind.ALSO_IN_CONTROL, GapKind.NO_RESOURCES),
         *(GapKind.NO_INSTANCES, GapKind.STAND_IN_CHANGED, GapKind.DATA_CHANGED),
-        *(GapKind.GA_FOR_BETA, GapKind.LEFT_OUT, GapKind.REFUSED),
+        *(GapKind.GA_FOR_BETA, GapKind.LEFT_OUT, GapKind.REFUSED, GapKind.MADE_UP_IN_CONTROL),
     )
 }
 
@@ -34,6 +34,15 @@ class Run:
     @cached_property
     def planned(self) -> set[str]:
         return set(map(self._renamed, (*self.result.rehearsed, *self.result.resources)))
+
+    @cached_property
+    def unimported(self) -> set[str]:
+        return {self._renamed(f.address or "") for f in self.result.findings if f.doubt == Doubt.IMPORTED.key}
+
+    def changes_any(self, units: Iterable[str]) -> bool:
+        """Also within a module that is one of them."""
+        changed = (without_keys(f.address or "") for f in self.result.findings if f.stage is Stage.UPGRADE)
+        return any(f"{address}.".startswith(tuple(f"{unit}." for unit in units)) for address in changed)
 
     def shows(self, setting: Setting) -> bool:
         def is_at(name: str | None) -> bool:

@@ -11,7 +11,6 @@ from tfmatrix.changes.edits import WrittenEdit
 from tfmatrix.changes.settings import INSTANCES, LOST, Setting, is_opaque, settings_of
 from tfmatrix.changes.symbols import ANSWERED, OPEN, OpenEvaluator, open_paths, rests_on
 from tfmatrix.changes.told_apart import told_apart
-from tfmatrix.config.roles import is_reusable
 from tfmatrix.exploration.aims import Aim
 from tfmatrix.hcl.forms import shape
 from tfmatrix.hcl.values import Inputs as InputPaths
@@ -55,7 +54,7 @@ class Trial:
 
     @property
     def is_module(self) -> bool:
-        return is_reusable(self.comparison.after.assembly.root)
+        return self.comparison.after.is_reusable
 
     def provider_of(self, unit: str) -> str | None:
         return found[0].provider_of(found[1]) if (found := self.comparison.block(unit)) else None
@@ -91,13 +90,31 @@ class Trial:
             unit for edit in self.edits for unit in edit.own_units
         }
         units.update(*(self.blocks_for(one, replaced=one in replaced) for one in by_unit.values()))
-        kept = self.comparison.needed_by(units)
+        kept = self.comparison.needed_by(units | self._may_hold_imports(units))
         blocks = (unit for graph in self.comparison.graphs for unit in graph.blocks)
         is_whole = all(
             unit in kept for unit in blocks if self.comparison.kind(unit) in ("resource", "data", "module")
         )
         only = None if is_whole else tuple(sorted(kept))
         return self.cell.changing(lambda configuration: replace(configuration, only=only))
+
+    def _may_hold_imports(self, units: set[str]) -> set[str]:
+        """The base's resources that may have created an object which one of these newly imports."""
+        comparison = self.comparison
+        imported = (
+            comparison.after.assembly.shared.imported.keys() - comparison.before.assembly.shared.imported
+        )
+        types = {unit.split(".")[-2] for unit in imported & units}
+        blocks = comparison.graphs[0].blocks.items()
+        return {unit for unit, (_, block) in blocks if block.kind == "resource" and block.labels[0] in types}
+
+    def unset_behind(self, units: Collection[str]) -> tuple[str, ...]:
+        """The open inputs that these blocks rest on, where a state holds their real values."""
+        names = self.inputs.open if self.cell and self.cell.is_on_a_state else ()
+        reach = {
+            name: self.comparison.reach([name if name == WORKSPACE else f"var.{name}"]) for name in names
+        }
+        return tuple(name for name in names if not reach[name].isdisjoint(units))
 
     def after(self, results: Iterable[CellResult]) -> Cell:
         """With all that reads the resources that these results replace."""

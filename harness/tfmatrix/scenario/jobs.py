@@ -41,6 +41,7 @@ class Job:
     target: Side
     before: tuple[Side, ...] = ()  # an upgrade's; each takes over the state of the one before it
     given: Snapshot | None = None  # the user's state, for the first of them
+    whole_state: str | None = None  # its blob as it was before it was cut down, for masking
     assertions: Assertions = field(default_factory=Assertions)
     must_plan_resources: bool = False
     api: ApiSeed = field(default_factory=ApiSeed)

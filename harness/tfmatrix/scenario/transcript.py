@@ -121,8 +121,9 @@ class Outcome:
     returned: tuple[str, ...] = ()  # names of the fields that the fake API sent
     learned: tuple[str, ...] = ()  # paths of the fields in which it would have sent old objects differently
     unread: tuple[str, ...] = ()  # resources that could not be refreshed, and that the plan went around
-    import_ids: dict[str, str] = field(default_factory=dict)  # by address, of those that can be imported
+    import_ids: dict[str, str] = field(default_factory=dict)  # by address, of those that were imported
     failed_imports: tuple[FailedImport, ...] = ()
+    imports_left_out: tuple[str, ...] = ()  # of an upgrade: resources whose `import` blocks it ran without
     panics_before_writing: bool = False  # the apply was run again, and the panic came back without a write
     silent_updates: tuple[str, ...] = ()  # resources whose update sent no write
     unconfigured_calls: tuple[str, ...] = ()

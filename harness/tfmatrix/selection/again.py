@@ -36,6 +36,8 @@ def chosen_again(result: CellResult, matrix: Matrix, question: Question, reader:
         cores = {result.core.name: (_exactly(result.core),)}
         way = (*start.earlier, start.provider)[1:] if start else ()
         stops = [release for release in (*way, result.provider) if release]
+    if start and not start.from_state:
+        variant = replace(variant, state=None)  # it was absent, or not used
     upgrade = _as_it_started(variant.upgrade, result) if start and variant.upgrade else None
     asked = replace(result.rehearsals, destroy=variant.rehearsals.destroy)  # early results lack that field
     fixture = replace(
@@ -47,6 +49,8 @@ def chosen_again(result: CellResult, matrix: Matrix, question: Question, reader:
     )
     question = replace(question, terraform=(), google=(), search=VersionSearch.NONE)
     cell = chained(as_declared(Matrix((fixture,)), question, reader).cells)[-1]
+    if start and start.from_state and cell.state and not cell.is_on_a_state:
+        raise ConfigError(f"{cell.state}: the cell ran on this state, which is now absent. Put it back.")
     before = cell.baseline.pins if cell.baseline else {}
     held = {name: max(ran, key=lambda v: v != before.get(name)) for name, ran in _providers(result).items()}
     cell = in_environment(cell, result.environment).changing(partial(replace, only=result.only))

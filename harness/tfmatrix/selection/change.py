@@ -72,7 +72,9 @@ class ReviewedFolders:
         if sides := self._sides(fixture):
             if candidate.only_by_name and not any(_may_read(side, touched.through) for side in sides):
                 return
-            self.interface += interface_changes(touched.fixture, *sides)
+            has_callers = not any(variant.state for variant in fixture.variants)
+            changes = interface_changes(touched.fixture, *sides)
+            self.interface += (replace(one, breaking=one.breaking and has_callers) for one in changes)
             touched = replace(touched, backend_changed=backend_of(sides[0].root) != backend_of(sides[1].root))
         with suppress(ConfigError):
             read = sides[1] if sides else self._read(fixture.variants[0].configuration)
@@ -86,7 +88,14 @@ class ReviewedFolders:
         """Those of its lock file, or else the newest that it allows. `expand` finds the base's."""
         chosen = upgrade_fixture(fixture, Upgrade(Place("review"), ref=self._base.ref), self._reader)
         variants = tuple(
-            replace(variant, upgrade=variant.upgrade and replace(variant.upgrade, pinned=self.pinned))
+            replace(
+                variant,
+                upgrade=variant.upgrade and replace(variant.upgrade, pinned=self.pinned),
+                # A real state must meet the modules that are really called.
+                configuration=replace(variant.configuration, redirect_to_self=False)
+                if variant.state
+                else variant.configuration,
+            )
             for variant in fixture.variants
         )
         return replace(chosen, variants=variants)

@@ -11,7 +11,7 @@ from tfmatrix.changes.comparison import Inputs, Reading
 from tfmatrix.changes.settings import settings_of
 from tfmatrix.changes.symbols import OpenEvaluator
 from tfmatrix.changes.told_apart import told_apart
-from tfmatrix.config.roles import is_deployment, is_reusable
+from tfmatrix.config.roles import is_deployment
 from tfmatrix.config.secrets import is_secret_variable
 from tfmatrix.hcl.evaluate import constant
 from tfmatrix.hcl.values import Value
@@ -46,14 +46,18 @@ def reading(cell: Cell, builder: Builder, readers: Sequence[str] = ()) -> Readin
         return None
 
     assembly = builder.source(configuration, cell.core, cell.provider)
-    return Reading(assembly, configuration.workspace, configuration.override_data, owner_of)
+    recorded = configuration.recorded.by_address if configuration.recorded else {}
+    has_state = bool(cell.state) and not readers
+    return Reading(
+        assembly, configuration.workspace, configuration.override_data, owner_of, has_state, recorded
+    )
 
 
 def open_inputs(side: Reading) -> list[str]:
     """What nothing here sets."""
     root, inputs = side.assembly.root, side.assembly.inputs
     variables = {v.labels[0]: v for v in root.of_kind("variable") if v.labels[0] not in inputs.given}
-    names = variables if is_reusable(root) else side.unset()
+    names = variables if side.is_reusable else side.unset()
     return [*names, *[WORKSPACE] * (side.workspace is None)]
 
 
@@ -64,8 +68,10 @@ def environments(
     evaluated: Callable[[Inputs], tuple[OpenEvaluator, Iterable[Value]]],
 ) -> list[Environment]:
     """One for each value that `evaluated` tells apart, and one for any other."""
+    if cell.is_on_a_state:  # which is that of one environment
+        return [Environment(cell, Inputs(open=opened))]
     root = side.assembly.root
-    varied = [name for name in opened if name == WORKSPACE or not is_reusable(root)]
+    varied = [name for name in opened if name == WORKSPACE or not side.is_reusable]
     defaults = {
         v.labels[0]: constant(v.argument("default"))
         for v in root.of_kind("variable")

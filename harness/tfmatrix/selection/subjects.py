@@ -25,6 +25,7 @@ from tfmatrix.selection.modules import (
     single_module,
 )
 from tfmatrix.selection.passed_over import passed_over
+from tfmatrix.selection.recorded import with_recordings
 from tfmatrix.selection.stepwise import chained, stops
 from tfmatrix.selection.versions import choose_axes, upgrade_fixture
 
@@ -44,13 +45,18 @@ def matrix_of(question: Question, reader: RequirementsReader, only: Sequence[str
         matrix = matrix_from({"fixtures": module_entries(question, reader, only)}, path / MATRIX_FILE)
         fixtures = tuple(replace(fixture, fails_alone=True) for fixture in matrix.fixtures)
         return Matrix(fixtures, untested=passed_over(path, found, question.var_files, below=True))
-    if question.has_start and not question.state and question.search is VersionSearch.NONE:
+    is_upgrade = question.has_start or question.command == "upgrade"  # which declared states may start
+    if is_upgrade and not question.state and question.search is VersionSearch.NONE:
         modules = in_each_environment(path, with_var_files=not question.var_files)
     else:
         modules = (single_module(path, with_var_file=not question.var_files and not question.state),)
     untested = passed_over(path, modules, question.var_files, below=False)
-    if not question.has_start:
+    if not is_upgrade:
         return Matrix(modules, untested=untested)
+    if not (question.has_start or all(one.state for module in modules for one in module.variants)):
+        raise ConfigError(
+            "Say where the upgrade starts: --from-google V, --from-ref GIT_REF or --state FILE."
+        )
     # An upgrade asks what happens beyond today's constraint, so that excuses nothing.
     fixtures = tuple(upgrade_fixture(module, _start(question), reader) for module in modules)
     return Matrix(fixtures, excuse=False, untested=untested)
@@ -76,7 +82,8 @@ def cells_of(matrix: Matrix, question: Question, reader: RequirementsReader) -> 
 
 
 def as_declared(matrix: Matrix, question: Question, reader: RequirementsReader) -> Expansion:
-    return expand(matrix, question, reader.resolver, reader.builder.providers, reader.builder)
+    builder = reader.builder
+    return with_recordings(expand(matrix, question, reader.resolver, builder.providers, builder), builder)
 
 
 def _may_match(name: str, globs: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ from tfmatrix.config.checkout import Checkout, lineage
 from tfmatrix.config.filenames import is_automatic_variables, is_configuration
 from tfmatrix.config.packages import Package, join, parent, relative
 from tfmatrix.matrix.document import Place
-from tfmatrix.matrix.fixtures import Fixture, Upgrade
+from tfmatrix.matrix.fixtures import Fixture, Upgrade, Variant
 from tfmatrix.matrix.folders import FIXTURE_FILES, TERRAGRUNT_FILES
 from tfmatrix.matrix.history import LOCK_FILE
 from tfmatrix.model.errors import ConfigError
@@ -66,6 +66,7 @@ class TouchedFolders:
 
         self._changed = set(filter(counts, changed_paths(before, self._after)))
         self._known = set(filter(counts, known_paths(before))) | self._changed
+        self._changed -= set(self._declared_states())
         named = sorted({parent(path) for path in self._known if is_configuration(posixpath.basename(path))})
         self._folders = {folder: None for folder in named if _holds_configuration(self._after, folder)}
         self._gone = [f for f in named if f not in self._folders and _holds_configuration(before, f)]
@@ -94,6 +95,22 @@ class TouchedFolders:
     @cached_property
     def _state_readers(self) -> list[str]:
         return [folder for folder in self._folders if self._reach.reads_a_state(folder)]
+
+    def _declared_states(self) -> Iterator[str]:
+        """They say what is deployed, and are no part of the change."""
+        if all(map(_is_terraform_file, self._changed)):
+            return
+        for folder in {parent(path) for path in self._known if posixpath.basename(path) in FIXTURE_FILES}:
+            states = (variant.state for variant in self._declared_variants(folder))
+            yield from filter(None, (self._after.locate(Path(state)) for state in states if state))
+
+    def _declared_variants(self, folder: str) -> Sequence[Variant]:
+        if self._after.entries(folder).keys().isdisjoint(FIXTURE_FILES):
+            return []
+        try:
+            return fixtures_of([module_entry(folder, folder)], self._top)[0].variants
+        except ConfigError:
+            return []
 
     def _candidates(self) -> list[Candidate]:
         new = [folder for folder in self._folders if not _holds_configuration(self._before, folder)]
@@ -214,13 +231,9 @@ class TouchedFolders:
         return [file for file in files if not self._after.entry(file) and file not in renamed]
 
     def _named_in_fixture_file(self, folder: str) -> list[str]:
-        if self._after.entries(folder).keys().isdisjoint(FIXTURE_FILES):
-            return []
-        try:
-            variants = fixtures_of([module_entry(folder, folder)], self._top)[0].variants
-        except ConfigError:
-            return []
-        files = (file for variant in variants for file in variant.configuration.var_files)
+        files = (
+            file for variant in self._declared_variants(folder) for file in variant.configuration.var_files
+        )
         return [path for file in files if (path := self._after.locate(Path(file)))]
 
     def _existed(self, file: str, folder: str, earlier: str) -> bool:

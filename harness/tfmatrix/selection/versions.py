@@ -61,10 +61,17 @@ def upgrade_fixture(module: Fixture, start: Upgrade, reader: RequirementsReader)
     variants = []
     for own in module.variants:
         configuration = own.configuration
-        if start.files:  # a real state must meet the real configuration
+        if start.files or own.state:  # a real state must meet the real configuration
             configuration = replace(configuration, invent_vars=False, redirect_to_self=False)
         variants.append(
-            Variant(configuration, own.name, upgrade=start, source=own.source, explore=own.explore)
+            Variant(
+                configuration,
+                own.name,
+                upgrade=start,
+                source=own.source,
+                explore=own.explore,
+                state=own.state,
+            )
         )
     core = core_for(configuration)
     try:

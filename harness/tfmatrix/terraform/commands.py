@@ -15,7 +15,7 @@ from tfmatrix.terraform import output, process
 from tfmatrix.terraform.calls import unconfigured_calls
 from tfmatrix.terraform.layout import Launcher, Layout
 from tfmatrix.terraform.nested_blocks import blocks_in
-from tfmatrix.terraform.plan import planned_secrets, read_changes
+from tfmatrix.terraform.plan import imported_ids, planned_secrets, read_changes
 from tfmatrix.terraform.state import data_sources_read, refreshed, unrefreshed
 
 _FIRST_WITH_JSON_STREAM = Version(0, 15, 3)
@@ -99,7 +99,8 @@ class Terraform:
         if shown.finished.code or plan is None:
             reason = shown.finished.stopped or " ".join(shown.finished.stderr.split())[:300]
             return replace(outcome, succeeded=False, stopped=f"the saved plan could not be read: {reason}")
-        return replace(outcome, changes=read_changes(plan, planned.finished.stdout, mask_all=mask_all))
+        changes = read_changes(plan, planned.finished.stdout, mask_all=mask_all)
+        return replace(outcome, changes=changes, import_ids=imported_ids(plan))
 
     def refreshed_state(self) -> bytes:
         """As the saved plan found it."""

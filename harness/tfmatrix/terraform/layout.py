@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,6 +62,14 @@ class Layout:
             path = self.tree / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(blobs[sha256])
+
+    def write_imports(self, tree: Tree, blobs: Blobs, without: Iterable[str] = ()) -> None:
+        """Over the disarmed files: the `import` blocks, but for those of some resources."""
+        self.write(tree.importing, blobs)
+        for name, first, last in (place for resource in without for place in tree.imports[resource]):
+            lines = (self.tree / name).read_bytes().split(b"\n")
+            lines[first - 1 : last] = blobs[tree.disarmed[name]].split(b"\n")[first - 1 : last]
+            (self.tree / name).write_bytes(b"\n".join(lines))
 
     def read_state(self) -> bytes:
         written = self.state.read_bytes() if self.state.exists() else b""

@@ -84,6 +84,12 @@ def display_text(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False).replace(f'"{MASK}"', MASK).replace(f'"{UNKNOWN}"', UNKNOWN)
 
 
+def imported_ids(plan: dict[str, Any]) -> dict[str, str]:
+    """By address: the id that the provider gave each object, which may not be the one that was asked for."""
+    changes = {raw["address"]: raw["change"] for raw in plan.get("resource_changes") or ()}
+    return {at: str(_item(one.get("before"), "id")) for at, one in changes.items() if "importing" in one}
+
+
 def _action(actions: list[str]) -> Action | None:
     if "forget" in actions:
         return Action.FORGET_AND_CREATE if "create" in actions else Action.FORGET

@@ -3,11 +3,11 @@
 import json
 import re
 import zipfile
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from tfmatrix.model.addresses import join_address, split_address
+from tfmatrix.model.addresses import join_address, split_address, without_keys
 from tfmatrix.model.releases import REGISTRIES, is_among, provider_name
 
 _PROVIDER = re.compile(r'provider\["([^"]+)"\]|(?:^|\.)provider\.([\w-]+)')  # the second form is 0.12's
@@ -39,8 +39,8 @@ def state_addresses(content: bytes, mode: str = "managed") -> tuple[str, ...]:
     return tuple(sorted({_address(*pair) for pair in _instances(content, mode)}))
 
 
-def attributes_by_address(content: bytes) -> dict[str, dict[str, Any]]:
-    return {_address(r, one): one.get("attributes") or {} for r, one in _instances(content, "managed")}
+def attributes_by_address(content: bytes, mode: str = "managed") -> dict[str, dict[str, Any]]:
+    return {_address(r, one): one.get("attributes") or {} for r, one in _instances(content, mode)}
 
 
 def identities(content: bytes) -> dict[str, str]:
@@ -112,6 +112,11 @@ def without_providers(content: bytes, names: Collection[str]) -> bytes:
     return _holding(
         content, [pair for pair in _instances(content) if not is_among(_provider(pair[0]), names)]
     )
+
+
+def with_blocks(content: bytes, keeps: Callable[[str], bool]) -> bytes:
+    """`keeps` takes an address without instance keys."""
+    return _holding(content, [pair for pair in _instances(content) if keeps(without_keys(_address(*pair)))])
 
 
 def with_resources(content: bytes, source: bytes, addresses: Container[str]) -> bytes:

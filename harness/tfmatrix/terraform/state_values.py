@@ -10,6 +10,7 @@ from typing import Any
 from tfmatrix.model.api import Inventory
 from tfmatrix.model.outputs import SetOf
 from tfmatrix.model.secrets import is_secret_name, strings_in
+from tfmatrix.terraform.state import attributes_by_address
 
 # Looking for parts of a value takes about 500 bytes of memory for each character.
 _LOOKED_FOR_IN_PART = 200_000
@@ -67,6 +68,24 @@ def outputs_in(content: bytes) -> dict[str, Any]:
     return {name: _typed(output["value"], output["type"]) for name, output in outputs.items()}
 
 
+def data_sources_in(content: bytes) -> dict[str, dict[str, Any]]:
+    """Their attributes, by address."""
+    found = attributes_by_address(content, "data").items()
+    return {
+        address: {name: _bare(value) for name, value in values.items()} for address, values in found if values
+    }
+
+
+def _bare(attribute: Any) -> Any:
+    """One that takes any type, such as a remote state's `outputs`, is stored with that type."""
+    is_wrapped = isinstance(attribute, dict) and attribute.keys() == {"value", "type"}
+    return (
+        _typed(attribute["value"], attribute["type"])
+        if is_wrapped and isinstance(attribute["type"], list)
+        else attribute
+    )
+
+
 def _typed(value: Any, kind: Any) -> Any:
     """JSON has no sets."""
     match kind, value:
@@ -75,7 +94,9 @@ def _typed(value: Any, kind: Any) -> Any:
         case ["tuple", elements], list():
             return list(map(_typed, value, elements))
         case [("map" | "object") as name, inner], dict():
-            return {key: _typed(item, inner if name == "map" else inner[key]) for key, item in value.items()}
+            return {
+                key: _typed(item, inner if name == "map" else inner.get(key)) for key, item in value.items()
+            }
     return value
 
 

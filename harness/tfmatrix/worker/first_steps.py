@@ -106,9 +106,9 @@ def _check_backend(init: Outcome, terraform: Terraform) -> Outcome:
 
 
 def _check_imports(plan: Outcome, work: Workdir) -> Outcome:
-    """A cell runs without its `import` blocks. It still fails if an id is refused, on made-up objects."""
+    """A first plan runs without `import` blocks. It still fails if an id is refused, on made-up objects."""
     tree, objects = work.task.tree, work.cloud.snapshot()
-    work.layout.write(tree.importing, work.blobs)
+    work.layout.write_imports(tree, work.blobs)
     probe = Traffic(work.cloud).watch(partial(work.terraform.plan, Step.PLAN), refreshes=False)
     work.layout.write(tree.disarmed, work.blobs)
     work.cloud.reset(work.task.api, objects)

@@ -8,6 +8,7 @@ from functools import partial
 from tfmatrix.scenario.steps import Step
 from tfmatrix.scenario.transcript import Action, Outcome, PlannedChange, beyond_control
 from tfmatrix.terraform import state
+from tfmatrix.worker.import_blocks import plan_with_imports
 from tfmatrix.worker.workdir import Workdir
 
 _PERMADIFFS_EXAMINED = 10
@@ -15,15 +16,19 @@ _SECONDS = 60  # some providers sleep after each update; those not reached by th
 
 
 def upgrade(work: Workdir) -> Outcome:
-    planned = _with_moves_confirmed(work.plan_on_readable(Step.UPGRADE), work)
+    planned = _with_moves_confirmed(plan_with_imports(work), work)
     updates = _updates(_own_changes(planned, work)) if work.task.may_apply else []
-    return replace(planned, silent_updates=_silent(updates, work)) if updates else planned
+    silent = _silent(updates, work) if updates else ()
+    work.layout.write(work.task.tree.disarmed, work.blobs)  # the saved plan holds the imports
+    return replace(planned, silent_updates=silent)
 
 
 def settle(work: Workdir) -> Outcome | None:
     """Apply an upgrade that destroys nothing. For what is still planned, see whether it writes."""
     actions = {change.action for change in _own_changes(work.outcomes[-1], work)}
-    if not actions or not actions <= {Action.UPDATE, Action.CREATE}:
+    # In the place of an import, it would create an object that exists.
+    harmless = {Action.UPDATE} if work.outcomes[-1].imports_left_out else {Action.UPDATE, Action.CREATE}
+    if not actions or not actions <= harmless:
         return None
     applied = work.apply(Step.SETTLE)
     if applied.stopped or applied.panic:

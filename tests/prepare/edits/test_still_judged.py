@@ -92,7 +92,7 @@ def test_only_an_import_without_a_target_stays(tmp_path, to, imported):
     }
     prepared = prepare(tmp_path, files)
 
-    assert prepared.workspace.imported == ((imported,) if imported else ())
+    assert list(prepared.workspace.tree.imports) == ([imported] if imported else [])
     assert (to in prepared.disarmed["import.tf"]) is (imported is None)
 
 

@@ -105,6 +105,8 @@ def _against_the_base(session: Session, cell: Cell, results: Sequence[CellResult
     """Where the new side fails by itself, the base is tried in the same way."""
     faulty = [result for result in results if cell.baseline and own_faults(result)]
     starts = {result.id: cell.with_inputs(result.inputs).starting_side() for result in faulty}
+    if cell.is_on_a_state:  # so that its messages are masked alike
+        starts = {name: replace(start, baseline=cell.baseline) for name, start in starts.items()}
     earlier = dict(zip(starts, session.engine.run([*starts.values()]) if starts else (), strict=True))
     stopped = {name: (starts[name], result) for name, result in earlier.items() if result.refused}
     earlier |= zip(stopped, session.engine.past_errors([*stopped.values()]), strict=True)

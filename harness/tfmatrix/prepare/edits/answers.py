@@ -1,4 +1,4 @@
-"""What data sources return in place of being read: `override_data`, and a sibling folder's outputs."""
+"""What data sources return in place of being read: `override_data`, a state's, or a folder's outputs."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ from tfmatrix.config.modules import Definition, Module
 from tfmatrix.model.addresses import Key, join_address, split_address, without_keys
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError
+from tfmatrix.model.outputs import Borrowed
+from tfmatrix.prepare.edits.call_paths import path_of
 from tfmatrix.support.hints import suggest
 
 _META_ARGUMENTS = {"count", "for_each", "provider", "depends_on"}
@@ -21,19 +23,22 @@ class Answer:
     folder: str = ""  # whose outputs it holds
     is_partial: bool = False  # that folder's apply did not give them all
     doubtful: tuple[str, ...] = ()  # its outputs that rest on something made up
+    is_recorded: bool = False  # in a user's state
 
 
-Answers = dict[Definition, dict[Key, Answer]]  # by instance key; None stands for every other instance
+# By instance key, where None stands for every other instance. Recorded ones go by their `path_of`.
+Answers = dict[Definition, dict[Key, Answer]]
 
 
 def answers_by_module(root: Scope, configuration: Configuration) -> dict[Module, Answers]:
-    """All calls of a module share its files, and so must agree."""
+    """All calls of a module share its files, and so must agree unless a state answers them."""
     told: defaultdict[str, dict[Key, Answer]] = defaultdict(dict)
     for address, answer in answers_in(configuration):
         *calls, (name, key) = split_address(address)
         told[without_keys(join_address([*calls, (name, None)]))][key] = answer
     found: defaultdict[tuple[Module, Definition], dict[str, dict[Key, Answer]]] = defaultdict(dict)
-    for scope in root.walk() if told else ():
+    recorded = _recorded(root, configuration)
+    for scope in root.walk() if told or recorded else ():
         for definition in scope.module.of_kind("data"):
             keyed = told.get(address := scope.prefix + definition.address, {})
             complete = {key: _with_arguments(one, definition, scope) for key, one in keyed.items()}
@@ -43,7 +48,9 @@ def answers_by_module(root: Scope, configuration: Configuration) -> dict[Module,
     answers: defaultdict[Module, Answers] = defaultdict(dict)
     for (module, definition), by_call in found.items():
         first, *others = by_call.values()
-        if first and all(other == first for other in others):
+        if definition in recorded:
+            answers[module][definition] = recorded[definition]
+        elif first and all(other == first for other in others):
             answers[module][definition] = first
         elif own := by_call.keys() & map(without_keys, configuration.override_data):
             raise ConfigError(
@@ -51,6 +58,31 @@ def answers_by_module(root: Scope, configuration: Configuration) -> dict[Module,
                 f"Give the same values for each of {', '.join(by_call)}."
             )
     return answers
+
+
+def _recorded(root: Scope, configuration: Configuration) -> Answers:
+    if not configuration.recorded:
+        return {}
+    blocks = {one.prefix + d.address: (one, d) for one in root.walk() for d in one.module.of_kind("data")}
+    borrowed = {one.address: one for one in configuration.borrowed}
+    answers: Answers = {}
+    for address, recording in configuration.recorded.by_address.items():
+        if block := blocks.get(without_keys(address)):
+            answer = Answer(recording.attributes, is_partial=recording.is_partial, is_recorded=True)
+            if (recording.is_partial or not recording.attributes) and address in borrowed:
+                answer = _completed(answer, borrowed[address])
+            scope, definition = block
+            answer = _with_arguments(answer, definition, scope) if answer.attributes else answer
+            answers.setdefault(definition, {})[path_of(address)] = answer
+    return {block: keyed for block, keyed in answers.items() if any(a.attributes for a in keyed.values())}
+
+
+def _completed(answer: Answer, borrowed: Borrowed) -> Answer:
+    """With the owner's outputs in place of those that the state cannot give."""
+    own = answer.attributes.get("outputs", {})
+    attributes = answer.attributes | {"outputs": borrowed.outputs | own}
+    doubtful = tuple(name for name in borrowed.doubtful if name not in own)
+    return Answer(attributes, borrowed.folder, borrowed.is_partial, doubtful, is_recorded=True)
 
 
 def unused_overrides(root: Scope, configuration: Configuration) -> Iterator[tuple[str, str]]:

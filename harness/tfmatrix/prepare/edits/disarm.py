@@ -29,6 +29,7 @@ class Disarmed:
     values: list[str] = field(default_factory=list)  # addresses that now give made-up values
     # Data sources that give what they were told, each with the outputs in it that rest on the fake API.
     answered: dict[str, set[str]] = field(default_factory=dict)
+    recorded: list[str] = field(default_factory=list)  # those to which a user's state gives any value
     locals: list[str] = field(default_factory=list)  # lines for a new `locals` block
 
     def note(self, file: File, member: Member, what: str) -> None:
@@ -66,11 +67,12 @@ def disarm(module: Module, answers: Answers) -> Disarmed:
             done.answered[definition.address] = {name for one in given.values() for name in one.doubtful}
         else:
             done.values.append(definition.address)
-        origins = {
-            f"the outputs of {one.folder}" if one.folder else "`override_data`"
-            for one in given.values()
-            if one.attributes
-        }
+        origins = {f"the outputs of {one.folder}" for one in given.values() if one.folder}
+        if any(one.is_recorded for one in given.values()):
+            done.recorded.append(definition.address)
+            origins.add("the state's values")
+        elif any(one.attributes and not one.folder for one in given.values()):
+            origins.add("`override_data`")
         gives = listed([*sorted(origins), *([] if is_answered else ["made-up values"])])
         done.note(*definition.parts[0], f"{definition.address} is not read, and gives {gives}")
     return done
@@ -79,7 +81,7 @@ def disarm(module: Module, answers: Answers) -> Disarmed:
 def leave_imports_out(module: Module, kept: Container[Member], done: Disarmed) -> None:
     for file, block in (part for definition in module.of_kind("import") for part in definition.parts):
         if block not in kept:
-            done.remove(file, block, "the import block is left out of the plan")
+            done.remove(file, block, "the import block is left out of the first plan")
 
 
 def _disarm_resource(definition: Definition, done: Disarmed) -> None:

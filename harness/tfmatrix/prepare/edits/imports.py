@@ -17,7 +17,7 @@ _Target = list[
 
 @dataclass(slots=True)
 class Imports:
-    resources: list[str] = field(default_factory=list)  # without instance keys
+    places: dict[str, tuple[tuple[str, int, int], ...]] = field(default_factory=dict)  # as in `Tree`
     without_target: set[Member] = field(default_factory=set)  # they stay, for Terraform to refuse
 
 
@@ -29,7 +29,8 @@ def find_imports(root: Scope) -> Imports:
         if _is_missing(root, target):
             imports.without_target.add(block)
         else:
-            imports.resources.append(".".join(address for address, _ in target))
+            resource, (first, last) = ".".join(address for address, _ in target), file.document.lines(block)
+            imports.places[resource] = (*imports.places.get(resource, ()), (file.path, first, last))
     return imports
 
 

@@ -16,6 +16,7 @@ from tfmatrix.model.families import NEVER_READ
 from tfmatrix.model.workspace import digest
 from tfmatrix.plausible.candidates import Slot, candidates
 from tfmatrix.prepare.edits.answers import Answer, Answers
+from tfmatrix.prepare.edits.call_paths import path_expression
 
 FILE_NAME = "tfmatrix_stand_ins.tf"
 _ORDERING = ("depends_on", "replace_triggered_by")
@@ -55,7 +56,9 @@ def is_answered(module: Module, definition: Definition, answers: dict[Key, Answe
     def holds(answer: Answer, steps: tuple[Step, ...]) -> bool:
         if answer.is_partial:
             return bool(steps[1:]) and steps[1] in answer.attributes["outputs"]
-        return steps[0] in answer.attributes if steps else "outputs" in answer.attributes
+        if not steps:
+            return "outputs" in answer.attributes or (answer.is_recorded and bool(answer.attributes))
+        return steps[0] in answer.attributes
 
     reads = list(reads_of(module, definition))
     return bool(answers) and all(holds(answer, steps) for answer in answers.values() for steps in reads)
@@ -71,6 +74,8 @@ def _answered(definition: Definition, made_up: Any, answers: dict[Key, Answer]) 
         return literal(made_up | given if given else made_up)
 
     name = "index" if definition.argument("count") else "key" if definition.argument("for_each") else None
+    if any(one.is_recorded for one in answers.values()):
+        name = path_expression(definition, "index", "key")
     own = ", ".join(f"{quote(str(key))} = {value(one)}" for key, one in answers.items() if key is not None)
     others = value(answers.get(None))
     return f"try({{{own}}}[{name}], {others})" if own and name else others

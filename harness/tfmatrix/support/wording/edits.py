@@ -17,6 +17,7 @@ class Inert(StrEnum):
 class Rehearsed(StrEnum):
     DIFFERS = "Rehearsed with inputs under which it changes {}."
     RELEASE = "Every resource was rehearsed with {} going from {} to {}."
+    ON_STATE = "It changes what is planned on the state."
     NEW = "It is new, and its first plan was decided."
 
 
@@ -44,6 +45,11 @@ class Open(StrEnum):
     NOT_LOADED = "The core that ran does not load this file. Review it with the other core."
     UNKNOWN_READER = (
         "An output of this name is read from a state that tfmatrix cannot place. Read the reader's real plan."
+    )
+    NO_STATE = "It needs the state {}, which is absent. Save it with `terraform state pull > FILE` first."
+    NOT_IMPORTED = (
+        "{} would be imported, and the fake API does not hold its object or cannot serve it. "
+        "Describe that object, or read the real plan."
     )
     NOT_RUN = "{}"
 

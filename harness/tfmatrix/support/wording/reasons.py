@@ -18,6 +18,7 @@ class Doubt(StrEnum):
     DISARMED = "It depends on {}, which tfmatrix does not run."
     INVENTED = "It depends on an invented value: set {}."
     DATA = "It depends on {}, which the fake API answered."
+    RECORDED = "It depends on {}, whose values were taken from the state."
     DEFAULT = "It depends on {}, which has its default value here."
     PLACEMENT = "It rests on tfmatrix's dummy project or region. Set them in the configuration."
     MISSING_INPUT = "Give var.{} a value, in `vars` or with --var-file."
@@ -40,7 +41,8 @@ class Doubt(StrEnum):
     ID_NOT_KNOWN = "Its real import id may have another form than {}."
     NO_EVIDENCE = "The fake API may have caused it: Google may return something else here."
     PANIC_ON_ANSWER = "The provider may have panicked on the fake API's answer."
-    IMPORTED = "It would be imported, which tfmatrix does not rehearse."
+    IMPORTED = "It would be imported, and the fake API does not hold its object or cannot serve it."
+    READS_IMPORTED = "It depends on {}, whose import could not be rehearsed."
     NOT_FOUND = "It is in the state, but this version did not find it in the fake API."
     NOT_EXPORTED = "The export does not hold its object, or not in a form that the provider reads."
     MAYBE_MOVED = "It may be a moved resource that the baseline could not create."
@@ -83,6 +85,8 @@ class GapKind(Enum):
     NOT_CREATED = "{} could not be created in the fake API."
     NOT_APPLIED = "The rehearsal did not get through {}."
     ALSO_IN_CONTROL = "The starting version also plans to {}, so that is no finding."
+    MADE_UP_IN_CONTROL = "The starting version also plans to {}. That rests on {}, which nothing here sets."
+    READ_LATE = "{} waits for {}, which changes. So it is read late, and what uses it may be replaced."
     STAND_IN_CHANGED = "The upgrade changes {}, which tfmatrix does not run."
     DATA_CHANGED = "{} now rests on another lookup, {}, whose real answer may differ."
     GA_FOR_BETA = "{} ({}:{}) was left out: the GA build, which stood in for google-beta, refuses it."
@@ -168,6 +172,11 @@ class Unused(StrEnum):
     PROVIDER = "no configuration uses this provider."
     OUT_OF_SCOPE = "{} is out of scope."
     NO_DATA_SOURCE = "`override_data` sets it, but the configuration has no such data source. {}"
+    STATE = "only an upgrade starts from a state, and one with --stepwise does not."
+    ABSENT_STATE = "this state file is absent. Save it with `terraform state pull > FILE` before the review."
+    STATE_OF_NEW_FOLDER = (
+        "its folder is new, so there is no base to compare on this state. Read the real plan."
+    )
     ENVIRONMENT = "cells do not see your environment. Give values with --var-file or in `vars`."
 
 
