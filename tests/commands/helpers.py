@@ -12,7 +12,7 @@ from tfmatrix.downloads.binaries.supply import Supply
 from tfmatrix.engine.engine import Engine
 from tfmatrix.model.errors import TfmatrixError
 from tfmatrix.model.releases import Binary
-from tfmatrix.model.results import Stage, Verdict
+from tfmatrix.model.results import RunStatus, Stage, Verdict
 
 TOPIC = 'resource "google_pubsub_topic" "this" { name = "orders" }\n'
 
@@ -54,6 +54,7 @@ def without_binaries(monkeypatch, scratch):
             binaries = tuple(Binary(r.name, r.version, "the source", "") for r, _ in dict.fromkeys(job.needs))
             held = tuple(block.address for block in job.target.workspace.blocks if block.kind == "resource")
             passed = replace(job.header, verdict=Verdict.OK, binaries=binaries, stages=tuple(Stage))
+            passed = replace(passed, tests=tuple(replace(r, status=RunStatus.PASSED) for r in passed.tests))
             yield position, replace(passed, resources=held, rehearsed=held if job.baseline else ()), False
 
     monkeypatch.setenv("TFMATRIX_CACHE_DIR", str(scratch / "cache"))

@@ -27,6 +27,7 @@ fixtures:
 QUESTIONS = [
     ["run"],
     ["check", "--var-file", "name.tfvars", "--out-of-scope", "random"],
+    ["test"],
     ["range", "m", "--terraform", "1.9"],
     ["upgrade", "m", "--from-google", "5"],
     ["upgrade", "m", "--from-google", "4.17", "--stepwise"],
@@ -44,6 +45,7 @@ def project(tmp_path):
         "name.tfvars": 'name = "given"',
         "m/main.tf": 'variable "name" { default = "a" }\n' + requiring(">= 4.20") + TOPIC + RANDOM,
         "m/.terraform.lock.hcl": lock(google="5.0.0", random="3.5.0"),
+        "m/tests/a.tftest.hcl": 'run "a" {}',
         "m/old.tfstate": json.dumps({"version": 4, "resources": [TOPIC_IN_STATE]}),
     }
     commit(tmp_path / "project", files)

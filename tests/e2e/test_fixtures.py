@@ -88,6 +88,15 @@ ANSWERS = {
         "invalid",
         (None, "google_sql_user.office", "main.tf", 11),
     ),
+    **{
+        f"service-default/default/{core}/google-7.0.0": (
+            "assertion",
+            ("destroy_turns_the_api_off", None, "tests/service.tftest.hcl", 13),
+        )
+        for core in ("terraform-1.9.8", "opentofu-1.11.5")
+    },
+    "service-default/default/terraform-1.9.8/google-6.49.2": ("ok", None),
+    "service-default/default/terraform-1.5.7/google-6.49.2": ("skipped", None),
     "secret-version/default/terraform-1.9.8/google-6.49.0": (
         "replace",
         ("secret_data_wo_version", "google_secret_manager_secret_version.greeting", "main.tf", 9),

@@ -9,6 +9,15 @@ USERS_CHECK:
 - text: 'Invalid value for variable: Only one of a and b can be set. This was checked by the validation rule at main.tf:3,2-12.'
   from: Terraform 0.13.7 to 1.15.5, OpenTofu 1.11.5, google 5.42.0
   declared_at: ('main.tf', 3)
+FAILED_ASSERT:
+- text: 'Test assertion failed: is run'
+  from: Terraform 1.7.5 to 1.15.5, OpenTofu 1.11.5
+FAILED_CHECK:
+- text: 'Check block assertion failed: check says no'
+  from: Terraform 1.7.5 to 1.15.5
+MISSING_FAILURE:
+- text: 'Missing expected failure: The checkable object, var.a, was expected to report an error but did not.'
+  from: Terraform 1.9.8 to 1.15.5
 INCONSISTENT_PLAN:
 - text: 'Provider produced inconsistent final plan: When expanding the plan for google_dns_record_set.r123 to include new values learned so far during apply, provider "registry.terraform.io/hashicorp/google" produced an invalid new value for .rrdatas: was null, but now cty.ListVal([]cty.Value{cty.StringVal("192.0.2.1"), cty.StringVal("198.18.216.86")}). This is a bug in the provider, which should be reported in the provider''s own issue tracker.'
   from: Terraform 0.13.7 to 1.15.5, google 4.17.0
@@ -146,6 +155,9 @@ SURROUNDINGS:
 - text: 'fork/exec: resource temporarily unavailable'
 - text: Kubernetes cluster unreachable
 MISSING_INPUT:
+- text: 'No value for required variable: The module under test for run block "no_input" has a required variable "name" with no set value.'
+  from: Terraform 1.7.5 to 1.15.5
+  name: name
 - text: 'No value for required variable: The root module input variable "name" is not set, and has no default value. Use a -var or -var-file command line argument to provide a value for this variable.'
   from: Terraform 0.13.7 to 1.15.5, OpenTofu 1.11.5, google 5.42.0
   name: name

@@ -48,6 +48,17 @@ def _check(
     return check(context.obj, directory, write_matrix=write_matrix)
 
 
+_FOR_PLANS = ("explore", "out_of_scope", "apply", "imports", "objects", "min_coverage")
+
+
+@app.command("test", cls=taking_all(but=_FOR_PLANS, example="test --terraform 1.9,latest --google 6,7"))
+def _test(context: Context, directory: FolderArgument = Path()) -> int:
+    """Run a module's own *.tftest.hcl files on many versions, against the fake API."""
+    from tfmatrix.commands.presets import run_tests
+
+    return run_tests(context.obj, directory)
+
+
 @app.command("range", cls=taking_all(but=("only", "list_only", "shard", "baseline"), example="range --fix"))
 def _range(
     context: Context,
@@ -74,7 +85,7 @@ def _upgrade(
     return upgrade(context.obj, directory, bisect=bisect, stepwise=stepwise)
 
 
-_OF_MODULES = ("var_file", "explore", "module", "out_of_scope", "apply", "imports", "objects", "min_coverage")
+_OF_MODULES = ("var_file", "module", *_FOR_PLANS)
 _NOT_FOR_RADAR = (*_OF_MODULES, "ga_for_beta", "scheduler", "no_relay")
 
 

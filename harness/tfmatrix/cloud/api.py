@@ -72,10 +72,20 @@ class FakeCloud:
             self._log: list[ApiRequest] = []
             self.write_times: list[float] = []  # since the epoch
             self._lacking: dict[ApiRequest, tuple[Objects, dict[str, Json]]] = {}
+            self._seed, self._invented = seed, list[tuple[str, str, Json]]()
             self._polls = PollWatch()
             self.stalled: ApiRequest | None = None
             for key, fields in sorted(seed.objects.items(), key=lambda entry: entry[0].count("/")):
                 self._add_seeded(key, fields)
+
+    def start_over(self) -> None:
+        """Forget all but the seed's objects and the invented ones."""
+        with self._lock:
+            invented = self._invented
+            self.reset(self._seed)
+            self._invented = invented
+            for service, name, fields in invented:
+                Objects(self._store, service_named, service).invent(name, fields)
 
     def _add_seeded(self, key: str, fields: Json) -> None:
         service, _, path = key.partition("/")
@@ -111,6 +121,7 @@ class FakeCloud:
             missing = [name for name in wanted if not objects.exists(name)]
             for name in missing:
                 objects.invent(name, wanted[name])
+                self._invented.append((objects.service_name, name, wanted[name]))
             return bool(missing)
 
     def respond(self, request: HttpRequest) -> HttpReply:
@@ -130,7 +141,10 @@ class FakeCloud:
                 return HttpReply(200, b"")
             if request.headers.get("authorization", f"Bearer {DUMMY_TOKEN}") != f"Bearer {DUMMY_TOKEN}":
                 return self._refuse(request, 401, f"{FAKE_API} takes only its own dummy token")
-            if request.path.endswith("/userinfo"):
+            if request.path.endswith(
+                "/userinfo"
+            ):  # a provider has just been configured, as for each run of a test
+                self._polls.new_client()
                 return HttpReply.of(_USER)
             self.served += 1
             reply, entry = self._serve(request)

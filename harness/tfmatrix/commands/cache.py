@@ -11,6 +11,7 @@ from tfmatrix.commands.session import Session, question_from
 from tfmatrix.downloads.binaries.store import default_store
 from tfmatrix.engine.cache import cached_results_size, prune_results
 from tfmatrix.engine.planning import unavailable
+from tfmatrix.engine.testing import files_of
 from tfmatrix.matrix.expectations import judge
 from tfmatrix.model.errors import ExitCode, UnavailableError
 from tfmatrix.model.question import SubjectKind
@@ -56,9 +57,12 @@ def fill(options: Options, path: Path) -> ExitCode:
     ) as session:
         matrix = session.matrix()
         # Planning fetches the remote modules and the listings.
-        planned = [
-            session.engine.planner.plan(cell) for cell in session.select(session.expand(matrix).cells)[0]
+        cells = session.select(session.expand(matrix).cells)[0]
+        parts = [
+            *(cell for cell in cells if not cell.only_tests),
+            *(f for cell in cells for f in files_of(cell)),
         ]
+        planned = [session.engine.planner.plan(part) for part in parts]
         session.mention_unused_modules()
         session.require_a_sound_cell([getattr(item, "error", None) for item in planned])
         jobs = [job for job in planned if isinstance(job, Job)]
@@ -73,7 +77,7 @@ def fill(options: Options, path: Path) -> ExitCode:
     kept = sum(map(session.store.has, binaries))
     for reason in dict.fromkeys(reason for gap in gaps for reason in gap.incomplete):
         print(log_line(reason))
-    print(f"{kept} binaries for {len(planned)} cells are in {session.store.directory}.")
+    print(f"{kept} binaries for {len(cells)} cells are in {session.store.directory}.")
     if kept < len(binaries):
         print(f"{len(binaries) - kept} more did not fit. Raise TFMATRIX_CACHE_LIMIT.")
     allowed = () if options.strict else matrix.allow_unavailable

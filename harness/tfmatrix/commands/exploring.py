@@ -11,7 +11,8 @@ from pathlib import Path
 from tfmatrix.config.modules import Definition, Module
 from tfmatrix.config.roles import is_deployment
 from tfmatrix.engine.cache import Cache, key_of
-from tfmatrix.engine.engine import Engine, OnResult
+from tfmatrix.engine.engine import Engine
+from tfmatrix.engine.testing import OnResult
 from tfmatrix.exploration.aims import Aim
 from tfmatrix.exploration.coverage import Tally
 from tfmatrix.exploration.inputs.samples import samples_of

@@ -1,4 +1,4 @@
-"""`run`, `check`, `range` and `upgrade`: the question that each one asks."""
+"""`run`, `check`, `test`, `range` and `upgrade`: the question that each one asks."""
 
 import os
 from dataclasses import replace
@@ -35,6 +35,12 @@ def check(options: Options, directory: Path, *, write_matrix: bool) -> ExitCode:
             write_atomically(file, text.encode())
             session.events.notice(f"wrote {file}")
         return session.answer(matrix)
+
+
+def run_tests(options: Options, directory: Path) -> ExitCode:
+    question = question_from(options, "test", SubjectKind.MODULES, directory)
+    with Session(options, replace(question, tests=True)) as session:
+        return session.answer(session.matrix())
 
 
 def find_range(options: Options, directory: Path, *, fix: bool, every: bool) -> ExitCode:

@@ -13,6 +13,7 @@ from tfmatrix.commands.outputs import last_results, require_room_for_repro
 from tfmatrix.commands.session import Session, question_from
 from tfmatrix.config import git
 from tfmatrix.engine.repro import SCRIPT, read_repro, write_repro
+from tfmatrix.engine.testing import files_of
 from tfmatrix.matrix import module_folders
 from tfmatrix.matrix.load import load_matrix
 from tfmatrix.matrix.selectors import LATEST
@@ -81,7 +82,8 @@ def _from_matrix(options: Options, cell_id: str, path: Path) -> Path:
         by_id = {cell.id: cell for cell in session.expand(session.matrix()).cells}
         if cell_id not in by_id:
             raise _no_such_cell(MATRIX_FILE, cell_id, by_id)
-        return _leave_directory(session, by_id[cell_id])
+        cell = by_id[cell_id]
+        return _leave_directory(session, [*files_of(cell), cell][0] if cell.only_tests else cell)
 
 
 def results_holding(cell_id: str) -> Path | None:
@@ -132,10 +134,12 @@ def _leave_directory(session: Session, cell: Cell) -> Path:
     directory = (options.out or cache_dir() / "repro" / f"{name}-{digest(cell_id.encode())[:6]}").absolute()
     require_room_for_repro(directory)
     with ExitStack() as leases:
-        job = session.engine.planner.plan(session.engine.remote_states.resolved(cell))
+        job = session.engine.planner.plan(
+            cell if cell.configuration.test_file else session.engine.remote_states.resolved(cell)
+        )
         if not isinstance(job, Job):
             session.require_a_sound_cell([job.error])
-            raise UnavailableError(cell_id, " ".join(job.incomplete))
+            raise UnavailableError(cell_id, " ".join([*job.incomplete, *(one.why for one in job.untested)]))
         write_repro(job, session.engine.planner.blobs(job), session.engine.host, leases, directory)
     return directory
 

@@ -23,6 +23,7 @@ from tfmatrix.downloads.binaries.supply import Supply
 from tfmatrix.downloads.modules.folders import ModuleFolders
 from tfmatrix.engine.engine import Engine
 from tfmatrix.engine.host import EngineOptions
+from tfmatrix.engine.testing import with_tests
 from tfmatrix.exploration.variants import may_be_mended
 from tfmatrix.matrix import module_folders, select
 from tfmatrix.matrix.expand import Expansion
@@ -39,7 +40,7 @@ from tfmatrix.model.results import CellResult, Provenance, Results, Shard, Untes
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.report.publish import publish
 from tfmatrix.results.input_faults import with_input_faults
-from tfmatrix.results.outcome import Status, status, verdicts_to_fail_on
+from tfmatrix.results.outcome import Status, has_run, status, verdicts_to_fail_on
 from tfmatrix.results.storage import load_results, rebased
 from tfmatrix.selection.modules import RequirementsReader
 from tfmatrix.selection.subjects import cells_of, matrix_of
@@ -175,6 +176,11 @@ class Session:
             return bool(expansion and result.refused and result.id not in expansion.rules)
 
         def final(result: CellResult) -> CellResult:
+            if result.id in tested and has_run(result):
+                result = with_tests(result, tested[result.id])
+            return shown(result)
+
+        def shown(result: CellResult) -> CellResult:
             if expansion:
                 result = with_input_faults(result, shared() if any(u.is_gap for u in result.untested) else ())
             if result.id in unshown:
@@ -187,18 +193,27 @@ class Session:
             if not (is_searched and may_be_mended(cell, result)) and not goes_past_errors(result):
                 final(result)
 
+        def on_tests(cell: Cell, result: CellResult, cached: bool) -> None:
+            if cell.only_tests:
+                unshown[result.id] = cached
+                shown(result)
+
         self.events.cells_queued(len(unshown))
+        with_files = [cell for cell in cells if cell.rehearsals.tests and not cell.error]
+        tested = {result.id: result for result in self.engine.tests(with_files, on_tests)}
+        planned = [cell for cell in cells if not (cell.only_tests and cell.id in tested)]
         explored = self.explorer.run(
-            cells,
-            candidates,
+            planned,
+            [cell for cell in candidates if not cell.only_tests],
             on_first_result,
             chosen=chosen,
             by_default=by_default,
             with_faults=bool(expansion),
         )
-        stopped = [pair for pair in zip(cells, explored.results, strict=True) if goes_past_errors(pair[1])]
+        stopped = [pair for pair in zip(planned, explored.results, strict=True) if goes_past_errors(pair[1])]
         further = {result.id: result for result in self.engine.past_errors(stopped)}
-        results = [final(further.get(result.id, result)) for result in explored.results]
+        by_id = {result.id: final(further.get(result.id, result)) for result in explored.results}
+        results = [by_id.get(cell.id) or shown(tested[cell.id]) for cell in cells]
         self.require_a_sound_cell([result.error for result in results])
         return Explored(results, [(cell, final(result)) for cell, result in explored.more])
 

@@ -102,12 +102,17 @@ class Evaluator:
             self._values[unit] = self.scope(unit[0]).work_out(unit[1])
         return self._values[unit]
 
+    @property
+    def start(self) -> Module:
+        """The one whose folder the core runs in, where every path starts."""
+        return self.root
+
     def module_at(self, calls: Calls) -> Module:
         return self.module_at(calls[:-1]).calls[calls[-1][0]] if calls else self.root
 
     def locate(self, written: str) -> tuple[Package, str] | None:
         """Where a path from the root module leads. None if that is outside the configuration's packages."""
-        path = join(self.root.path, written or ".")
+        path = join(self.start.path, written or ".")
         at = max((at for at in self._mounts if at == "." or f"{path}/".startswith(f"{at}/")), key=len)
         package = self._mounts[at].package
         is_outside = written.startswith(("/", "~")) or path.split("/")[0] == ".."
@@ -116,7 +121,9 @@ class Evaluator:
 
     @cached_property
     def _mounts(self) -> dict[str, Mount]:
-        return {module.mount.at: module.mount for _, module in self.root.instances()}
+        return {
+            module.mount.at: module.mount for top in (self.start, self.root) for _, module in top.instances()
+        }
 
 
 class Scope(Interpreter):
@@ -292,9 +299,8 @@ class Scope(Interpreter):
         name, length = referred(path)
         definition = self.module.definitions.get(name)
         if path[0] == "path":
-            return Value(
-                relative(self.module.path, self.evaluator.root.path) if name == "path.module" else "."
-            ), 2
+            module = {"path.module": self.module, "path.root": self.evaluator.root}.get(name)
+            return Value(relative(module.path, self.evaluator.start.path) if module else "."), 2
         if name in ("terraform.workspace", "tofu.workspace"):
             return Value(self.evaluator.workspace), 2
         if (path[0] == "var" and definition) or (path[0] == "local" and name[6:] in self.module.local_parts):

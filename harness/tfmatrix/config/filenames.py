@@ -12,6 +12,7 @@ MADE_UP_FILES = {f"{OWN_FOLDER}/empty-list.json": "[]", EMPTY_MAP_FILE: "{}"}
 _CONFIGURATION = re.compile(r"[^.].*\.(tf|tofu)(\.json)?(\.j2)?", re.DOTALL)
 _OVERRIDE = re.compile(r"(.*_)?override\.(tf|tofu)(\.json)?", re.DOTALL)
 _AUTOMATIC_VARIABLES = re.compile(r"(terraform|.*\.auto)\.tfvars(\.json)?(\.j2)?", re.DOTALL)
+_FOR_TESTS = re.compile(r"[^.].*\.(tftest|tofutest|tfmock)\.(hcl|json)", re.DOTALL)
 # Terraform acts on these when it finds them. `init` and `validate` also load test files.
 _NEVER_COPIED = re.compile(
     r"\.git|\.terraform|\.tfmatrix|\.terraform\.lock\.hcl|terraform\.d|terraform\.tfstate\.d"
@@ -22,6 +23,10 @@ _NEVER_COPIED = re.compile(
 
 def is_configuration(name: str) -> bool:
     return bool(_CONFIGURATION.fullmatch(name))
+
+
+def is_for_tests(name: str) -> bool:
+    return bool(_FOR_TESTS.fullmatch(name))
 
 
 def is_override(name: str) -> bool:

@@ -48,11 +48,23 @@ class Loader:
             self.unread += (
                 Untested(mount.shown(path, self.reader.root), Unused.TOFU_FILE.value) for path in unread
             )
+        self.note_unparsed(module)
+        return module
+
+    def note_unparsed(self, module: Module) -> None:
         self.unsafe += [
             f"{file.place(line)}: tfmatrix cannot parse {file.document.error}, so it cannot disarm this file"
             for file in module.files
             if (line := file.document.error_line)
         ]
+
+    def another_root(self, beside: Module, call: Definition, values: dict[str, Any]) -> Module | None:
+        """What a test's `module` block names. It may be the first root, or call that."""
+        trail = (call.address,)
+        if not (target := self._target(beside, call, {}, trail)):
+            return None
+        if not (module := self.modules.get(target[0].tree_path(target[1]))):
+            self.follow(module := self.read(*target), values, trail)
         return module
 
     def follow(self, module: Module, values: dict[str, Any], trail: tuple[str, ...] = ()) -> None:

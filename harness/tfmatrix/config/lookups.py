@@ -55,6 +55,7 @@ class _PathUse:
 def copy_lookups(root: Scope, data: DataFiles, loaded: Container[str]) -> tuple[str, ...]:
     """Returns a sentence for each place that could have found something that was left out."""
     mounts = {scope.module.mount.at: scope.module.mount for scope in root.walk()}
+    mounts.setdefault(".", root.evaluator.start.mount)
     sentences: dict[str, str] = {}
     for lookup in dict.fromkeys(_find_lookups(root)):
         if missing := sorted(set(_copy(lookup, root, mounts, data, loaded))):
@@ -68,11 +69,12 @@ def _copy(
     lookup: Lookup, root: Scope, mounts: dict[str, Mount], data: DataFiles, loaded: Container[str]
 ) -> Iterator[str]:
     """Yields what is left out."""
-    start = root.module.path
+    module = root.evaluator.start
+    start = module.path
     pattern = join(start, lookup.pattern)
     if lookup.pattern.startswith(("/", "~")) or pattern.split("/")[0] == "..":
         fixed = re.sub(r"[^/]*[*?\[{\0].*", "", lookup.pattern)
-        base = Path.home() if fixed.startswith("~/") else root.module.mount.package.top / root.module.folder
+        base = Path.home() if fixed.startswith("~/") else module.mount.package.top / module.folder
         on_disk = base / fixed.removeprefix("~/")
         if lookup.is_certain and fixed.strip("/") and os.path.lexists(on_disk):
             yield fixed

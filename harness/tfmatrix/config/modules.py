@@ -175,7 +175,7 @@ class Module:
         """A new file of local values, derived from `like`."""
         rows = [(rows[0][0], "locals {"), *rows, (rows[-1][0], "}")]
         path = join(self.path, f"tfmatrix_locals_{len(self.files)}.tf")
-        self._set_files([*self.files, like.derived(path, rows)])
+        self.set_files([*self.files, like.derived(path, rows)])
 
     def reread(self) -> list[File]:
         """Parse the edited files again. Returns those that cannot be parsed."""
@@ -185,10 +185,10 @@ class Module:
                 files.append(replace(file, editor=Editor(parse(file.path, text))))
             else:
                 files.append(file)
-        self._set_files(files)
+        self.set_files(files)
         return [file for file in files if file.document.error_line]
 
-    def _set_files(self, files: list[File]) -> None:
+    def set_files(self, files: list[File]) -> None:
         self.files = files
         for cached in ("definitions", "locals", "local_parts", "required_providers"):
             vars(self).pop(cached, None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tfmatrix.config import limits
-from tfmatrix.config.filenames import TEMPLATE_SUFFIX, is_configuration
+from tfmatrix.config.filenames import TEMPLATE_SUFFIX, is_configuration, is_for_tests
 from tfmatrix.config.modules import File, Mount
 from tfmatrix.config.packages import Kind, join
 from tfmatrix.hcl.editor import Editor
@@ -53,7 +53,7 @@ class Reader:
                 )
             content = mount.package.read(resolved, limits.CONFIGURATION_FILE)
             shown = mount.shown(path, self.root)
-            plain = not is_configuration(name)
+            plain = not (is_configuration(name) or is_for_tests(name))
             files.append(self.file(mount.tree_path(path), shown, location, content, plain=plain))
         return files
 

@@ -3,10 +3,10 @@
 Terraform stops at its first errors. So a cell runs again without the parts that hide the rest.
 """
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from tfmatrix.downloads.binaries.store import Store
 from tfmatrix.downloads.binaries.supply import Supply
@@ -14,12 +14,15 @@ from tfmatrix.engine.causes import with_causes
 from tfmatrix.engine.host import AppliedState, EngineOptions, Host
 from tfmatrix.engine.planning import Planner, unavailable
 from tfmatrix.engine.remote_states import RemoteStates
+from tfmatrix.engine.run_doubts import doubting_runs
+from tfmatrix.engine.testing import OnResult, Tester
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import UnavailableError
 from tfmatrix.model.events import Events
 from tfmatrix.model.families import ga_build
 from tfmatrix.model.rehearsals import Rehearsals
 from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, LeftOut, Verdict
+from tfmatrix.model.schemas import BlockSchema
 from tfmatrix.model.versions import version_key
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.results.outcome import subject
@@ -28,7 +31,6 @@ from tfmatrix.support.deciding import adding
 from tfmatrix.support.text import listed
 from tfmatrix.support.wording.reasons import Note
 
-OnResult = Callable[[Cell, CellResult, bool], None]  # the last is whether it was cached
 _Finished = Iterator[tuple[int, CellResult, bool]]  # a job's position, its result, and whether it was cached
 
 # Terraform skips whatever depends on a block that has an error, so each run may show only the next layer.
@@ -65,6 +67,24 @@ class Engine:
         """For results with `refused` parts: each with the errors that its own have hidden."""
         return self._together([past_errors(self.remote_states.resolved(c), result) for c, result in pairs])
 
+    def tests(self, cells: Sequence[Cell], on_result: OnResult) -> list[CellResult]:
+        """What their test files alone give."""
+        tester = Tester(
+            lambda files, keep: self._together([_once(file) for file in files], keep), self.planner.newest
+        )
+        return tester.results(cells, on_result)
+
+    def _doubting_runs(self, result: CellResult, cell: Cell, job: Job) -> CellResult:
+        def schema_of(provider: str, resource_type: str) -> BlockSchema | None:
+            try:
+                schema = self.host.schema(job.target.providers[provider], cell.core.name)
+            except UnavailableError:
+                return None
+            return schema.resources.get(resource_type)
+
+        assembly = self._builder.assembly(cell.configuration, cell.core, cell.provider)
+        return doubting_runs(result, assembly, cell.configuration.override_data, cache(schema_of))
+
     def _apply(self, cell: Cell, job: Job) -> list[AppliedState]:
         if job.substituted:  # find out what the GA build refuses
             [first] = self._together([around_doubts(replace(cell, baseline=None))])
@@ -82,6 +102,7 @@ class Engine:
                 cell = wanted.pop(at)
                 if isinstance(job := planned[at], Job):
                     result = with_causes(result, cell, job, self._builder)
+                    result = self._doubting_runs(result, cell, job) if job.test_file else result
                 try:
                     wanted[at] = runs[at].send(result)
                 except StopIteration as end:
@@ -128,6 +149,10 @@ def _by_release(job: Job) -> tuple[object, ...]:
     """Cells of one release run together, so that it is fetched once and can then be evicted."""
     column = job.header.provider or job.header.core
     return ga_build(column.name), version_key(column.version), not job.needs_apply, job.header.id
+
+
+def _once(cell: Cell) -> Reruns:
+    return (yield cell)
 
 
 def around_doubts(cell: Cell) -> Reruns:

@@ -144,6 +144,8 @@ class Host:
 
     def _decide(self, job: Job, binaries: Binaries, blobs: Blobs) -> CellResult:
         if job.needs_apply and not self.runner.isolated:
+            if job.test_file:
+                return unavailable(job.header, [UnavailableError("isolation", _NO_SANDBOX)])
             header = replace(job.header, rehearsals=Rehearsals())
             first_plan = self._decide(replace(job, header=header, before=(), given=None), binaries, blobs)
             result = unavailable(first_plan, [UnavailableError("isolation", _NO_SANDBOX)])

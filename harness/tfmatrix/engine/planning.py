@@ -14,9 +14,18 @@ from tfmatrix.model.cells import Baseline, Cell
 from tfmatrix.model.declared import Requirement, contradictory
 from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.families import ga_build, in_step, is_beta
-from tfmatrix.model.releases import Catalog, Release
-from tfmatrix.model.results import BaselineRecord, CellResult, UnmetConstraint, Untested, Verdict
+from tfmatrix.model.releases import TERRAFORM, Catalog, Release, reads_tofu_files
+from tfmatrix.model.results import (
+    BaselineRecord,
+    CellResult,
+    RunResult,
+    RunStatus,
+    UnmetConstraint,
+    Untested,
+    Verdict,
+)
 from tfmatrix.model.review import FolderRole
+from tfmatrix.model.versions import Version
 from tfmatrix.model.workspace import Blobs, Cause, Workspace, digest
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.scenario.jobs import Job, Side
@@ -27,6 +36,8 @@ from tfmatrix.support.deciding import decided
 from tfmatrix.support.text import listed, printable
 from tfmatrix.support.wording.reasons import Assumption, GapKind, Note, Unused
 from tfmatrix.terraform.state import state_providers, with_blocks
+
+_FIRST_WITH_TESTS = Version(1, 6, 0)
 
 
 def unavailable(header: CellResult, errors: Iterable[UnavailableError]) -> CellResult:
@@ -50,7 +61,7 @@ class Planner:
 
     def plan(self, cell: Cell) -> Job | CellResult:
         """A result straight away for a cell that will not run."""
-        header = _header(cell)
+        header = header_of(cell)
         if cell.skip is not None:
             return replace(header, verdict=Verdict.SKIPPED, notes=(cell.skip,))
         if cell.error:
@@ -61,6 +72,9 @@ class Planner:
             return _broken(header, str(error))
         except UnavailableError as error:
             return unavailable(header, [error])
+
+    def newest(self, core: str) -> Release:
+        return Release(core, (self._listing(core, core).versions or ("latest",))[-1])
 
     def blobs(self, job: Job) -> Blobs:
         private = filter(None, (*job.given.blobs, job.whole_state)) if job.given else ()
@@ -89,6 +103,10 @@ class Planner:
                 notes=(Note.ALL_OUT_OF_SCOPE.value,),
                 untested=workspace.untested,
             )
+        if test_file := workspace.tree.test_file:
+            header = replace(header, tests=_runs_in(workspace), directory=workspace.directory)
+            if why := _why_unread(test_file, cell.core):
+                return skipping(header, why)
         given, whole, in_state = None, None, set[str]()
         if start and start.files:
             given, in_state = self._read_start(tuple(start.files.items()), workspace.out_of_scope)
@@ -232,7 +250,7 @@ class Planner:
         return snapshot, state_providers(blobs[snapshot.state])
 
 
-def _header(cell: Cell) -> CellResult:
+def header_of(cell: Cell) -> CellResult:
     start, record = cell.baseline, None
     if start:
         record = BaselineRecord(start.core, _column(cell, start), start.label, start.key, bool(start.files))
@@ -252,6 +270,28 @@ def _header(cell: Cell) -> CellResult:
         environment=cell.environment,
         only=cell.configuration.only,
     )
+
+
+def _runs_in(workspace: Workspace) -> tuple[RunResult, ...]:
+    blocks = [(workspace.origins[block.file], block) for block in workspace.blocks if block.kind == "run"]
+    return tuple(
+        RunResult(at.file, at.line(b.first_line), b.address.removeprefix("run.")) for at, b in blocks
+    )
+
+
+def _why_unread(test_file: str, core: Release) -> str | None:
+    if core.name == TERRAFORM and Version.parse(core.version) < _FIRST_WITH_TESTS:
+        return Unused.NO_TEST_COMMAND.value
+    return Unused.TOFU_FILE.value if ".tofutest." in test_file and not reads_tofu_files(core) else None
+
+
+def skipping(result: CellResult, why: str) -> CellResult:
+    """The runs of a test file that came to no end of their own."""
+    open_ = (RunStatus.ERROR, RunStatus.NOT_REACHED)
+    runs = (
+        replace(r, status=RunStatus.SKIPPED, reasons=(why,)) if r.status in open_ else r for r in result.tests
+    )
+    return replace(result, tests=tuple(runs))
 
 
 def _are_identical(before: Side, after: Side) -> bool:

@@ -115,6 +115,8 @@ class JobRun:
         for side in self.job.sides:
             source = SourceMap(side.workspace, self.blobs)
             if any(Cause.MARKED in source.secrets_behind(found) for found in messages):
+                if self.job.test_file:  # each run has inputs of its own
+                    return None
                 task = self.task(Scenario(Role.CELL, side, Start.FRESH, (Step.MARKS,)), ObjectAge.OLD, None)
                 outcome = self.workers.run(task, self.blobs).transcript.of(Step.MARKS) if task.steps else None
                 if not outcome or outcome.marked is None:

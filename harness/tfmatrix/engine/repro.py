@@ -17,7 +17,7 @@ from tfmatrix.scenario.steps import Step
 from tfmatrix.scenario.tasks import Task, TaskRequest
 from tfmatrix.support.codec import decode, encode
 from tfmatrix.support.paths import REPRO_TASK
-from tfmatrix.terraform.commands import takes_early_variables
+from tfmatrix.terraform.commands import options_for, takes_early_variables
 from tfmatrix.terraform.layout import Layout
 from tfmatrix.terraform.state import for_core
 
@@ -104,6 +104,8 @@ def _script_values(task: Task, imports: dict[str, str]) -> dict[str, str]:
     inputs = f"-input=false{variables}"
     return {
         "inputs": inputs,
+        "variables": variables,
+        "tests": "".join(f" {shlex.quote(option)}" for option in options_for(task.tree.test_file)),
         "early": variables if takes_early_variables(task.core) else "",
         "state": f"$TFMATRIX_REPRO/{_START}",
         "refresh": " -refresh=false" if task.snapshot and not task.snapshot.has_objects else "",

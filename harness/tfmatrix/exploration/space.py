@@ -7,7 +7,7 @@ from typing import Any
 
 from tfmatrix.exploration.inputs.clues import Clues
 from tfmatrix.exploration.inputs.edits import Edits, InputEditor, leaves
-from tfmatrix.exploration.inputs.samples import samples_of, without_secrets
+from tfmatrix.exploration.inputs.samples import samples_of
 from tfmatrix.exploration.restrictions import Restriction, ValueAt
 from tfmatrix.exploration.simulation.records import Branch, Problem, Simulation
 from tfmatrix.exploration.simulation.simulator import SchemaOf, Simulator
@@ -18,6 +18,7 @@ from tfmatrix.hcl.values import KEY, Inputs, union
 from tfmatrix.model.releases import OPENTOFU, Release
 from tfmatrix.model.versions import Version
 from tfmatrix.prepare.assembly import Assembly
+from tfmatrix.prepare.inputs.of_tests import without_secrets
 
 _FIRST_TO_SHORT_CIRCUIT = {OPENTOFU: Version(1, 10), "terraform": Version(1, 12)}
 _REFITS = 6

@@ -87,7 +87,7 @@ class Blame:
                 return undecided(finding, Doubt.CALLERS_FILE, variables[0])
         # A provider calls a required argument missing also when it is written, and null.
         is_written = block is not None and member_path(finding.name or "") in block.members
-        if not _depends_on_values(error.kind, finding.kind, is_written=is_written):
+        if not depends_on_values(error.kind, finding.kind, is_written=is_written):
             return None
         causes = {Cause.DEFAULT}  # known from the start
         if finding.stage not in _BEFORE_VALUES:
@@ -118,7 +118,7 @@ class Blame:
         return [part.member for part in parts if not part.attribute]
 
 
-def _depends_on_values(kind: ErrorKind, verdict: Verdict, *, is_written: bool) -> bool:
+def depends_on_values(kind: ErrorKind, verdict: Verdict, *, is_written: bool) -> bool:
     if verdict is Verdict.UNSUPPORTED:
         return kind is ErrorKind.VALUE_LACKS_ATTRIBUTE
     if kind is ErrorKind.MISSING_ARGUMENT:

@@ -12,6 +12,7 @@ from tfmatrix.findings.failed_applies import failures
 from tfmatrix.findings.leaving_out import AVOIDABLE, REFUSED, parts_with_errors
 from tfmatrix.findings.masking import Masks
 from tfmatrix.findings.needed_release import with_needed_release
+from tfmatrix.findings.runs import run_findings, with_statuses
 from tfmatrix.findings.sides import Sides
 from tfmatrix.findings.source_map import SourceMap
 from tfmatrix.model.addresses import without_keys
@@ -106,7 +107,7 @@ class _Reading:
         source, providers = self._errors.source, job.target.providers
         findings = [with_needed_release(masks.finding(one), source, providers) for one in self._findings]
         result = decided(job.header, findings, map(masks.gap, self._gaps))
-        if result.complete and not self._has_error():
+        if result.complete and not self._has_error() and not any(finding.run for finding in findings):
             result = adding(result, gaps=(GapKind.STAGE_FAILED.about(s.stage) for s in self._not_passed()))
         plan = self._cell.of(Step.PLAN)
         doubted = (part for part in self._in_the_way if part.reason != REFUSED)
@@ -119,6 +120,7 @@ class _Reading:
             dynamic_blocks=_dynamic_blocks(job.target.workspace, plan) if plan else (),
             rehearsed=masks.addresses(self._rehearsed - self._not_rehearsed),
             not_rehearsed=masks.addresses(self._not_rehearsed),
+            tests=with_statuses(job.header.tests, self._cell.of(Step.TEST)),
             not_imported=masks.addresses(self._not_imported),
             left_out=tuple(dict.fromkeys([*self._left_out, *doubted])),
             refused=tuple(dict.fromkeys(part for part in self._in_the_way if part.reason == REFUSED)),
@@ -232,6 +234,9 @@ class _Reading:
                     summary = Summary.UNCONFIGURED_CALL.format(self._job.target.core, call)
                     found = Finding(Verdict.UNCONFIGURED_CALL, Stage.DESTROY, call, None, None, None, summary)
                     self._findings.append(found)
+            case Step.TEST:
+                self._findings += run_findings(self._errors, outcome)
+                self._gaps += map(GapKind.BLIND_SPOT.about, self._job.target.workspace.blind_spots)
             case _:
                 self._findings += errors
 

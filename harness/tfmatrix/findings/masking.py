@@ -56,6 +56,7 @@ class Masks:
                 found for one in rehearsals for outcome in one.outcomes for found in outcome.diagnostics
             }
             if any(unknown & source.secrets_behind(found) for source in sources)
+            and not (found.run and found.detail and self._is_written(found.detail))  # a fixed `error_message`
             for value in quoted_values(found.text, names)
         }
         self._secrets = Scrubber(secrets, names=names)

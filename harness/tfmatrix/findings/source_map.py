@@ -15,6 +15,7 @@ from tfmatrix.model.workspace import NEVER_QUOTED, Blobs, Block, Cause, Influenc
 from tfmatrix.scenario.transcript import Diagnostic
 
 _LINE_LIMIT = 200
+_CODE = (".tf", ".tofu", ".tf.json", ".tofu.json", "test.hcl", ".tftest.json", ".tofutest.json")
 _STAND_IN = re.compile(r"local\.tfmatrix--([\w-]+)")  # named after the address that the user wrote
 # The local value that holds an expression of a part that was left out.
 _KEPT_EXPRESSION = re.compile(r"tfmatrix--((?:data--|ephemeral--)?\w+--[\w-]+?)--([\w-]+)--\d+")
@@ -127,7 +128,7 @@ class SourceMap:
 
     def _text(self, file: str, line: int) -> str:
         tree = self.workspace.tree
-        if file not in tree.files or not file.endswith((".tf", ".tofu", ".tf.json", ".tofu.json")):
+        if file not in tree.files or not file.endswith(_CODE):
             return ""  # variable files hold secrets
         lines = self._blobs[tree.files[file]].split(b"\n", line)
         text = lines[line - 1].decode(errors="replace").rstrip() if 0 < line <= len(lines) else ""

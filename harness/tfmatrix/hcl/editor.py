@@ -41,6 +41,10 @@ class Editor:
             text = "(" + text + "\n" * lost + ")"  # a one-line block may break only inside brackets
         self._edits[expression.start, expression.end] = text
 
+    def insert(self, offset: int, text: str) -> None:
+        """Unlike the other edits, it moves what follows down if the text has several lines."""
+        self._edits[offset, offset] = self._edits.get((offset, offset), "") + text
+
     def substitute(self, expression: Expression, pattern: re.Pattern[bytes], text: str) -> None:
         for match in pattern.finditer(self.document.source, expression.start, expression.end):
             self._edits[match.span()] = text
@@ -53,7 +57,7 @@ class Editor:
             root = self.document.body.start
             entry = f'"locals": {{"{name}": {" ".join(text.splitlines())}}}'
             entry = entry if self.document.source[root : root + 1] == b"{" else f"{{{entry}}}"
-            self._edits[root + 1, root + 1] = self._edits.get((root + 1, root + 1), "") + entry + ","
+            self.insert(root + 1, f"{entry},")
         else:
             before = "\n" * self._newlines(block.start, value.start)
             after = "\n" * self._newlines(value.end, block.end)

@@ -21,11 +21,16 @@ STRING = rb'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(STRING + rb'|[\[\]{}]|[^\s\[\]{}:,"]+')
 _RESOURCES = {"resource": 2, "data": 2, "ephemeral": 2, "action": 2}
 _META_BLOCKS = {"lifecycle": 0, "connection": 0, "provisioner": 1, "dynamic": 1}
+_OVERRIDES = dict.fromkeys(("override_resource", "override_data", "override_module"), 0)
 # The blocks that Terraform itself defines, by the block that holds them, with their number of labels.
 _BLOCKS = {
     "": _RESOURCES
     | dict.fromkeys(("provider", "module", "variable", "output", "check"), 1)
-    | dict.fromkeys(("terraform", "language", "locals", "moved", "import", "removed"), 0),
+    | dict.fromkeys(("terraform", "language", "locals", "moved", "import", "removed"), 0)
+    | {"run": 1, "mock_provider": 1, "variables": 0, **_OVERRIDES},
+    "run": {"module": 0, "variables": 0, "assert": 0, "backend": 1, **_OVERRIDES},
+    "mock_provider": {"mock_resource": 1, "mock_data": 1, **_OVERRIDES},
+    "variables": {},
     "terraform": {"backend": 1, "state_store": 1, "provider_meta": 1}
     | dict.fromkeys(("cloud", "required_providers", "encryption"), 0),
     "language": {"compatible_with": 0},

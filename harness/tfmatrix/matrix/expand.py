@@ -11,8 +11,9 @@ from tfmatrix.matrix.expectations import ExpectRule
 from tfmatrix.matrix.fixtures import Axes, Fixture, Matrix, Variant
 from tfmatrix.matrix.history import Repository, with_earlier_inputs
 from tfmatrix.matrix.selectors import LATEST, Resolver, option_selectors
+from tfmatrix.matrix.suite_files import suite_files
 from tfmatrix.model.addresses import glob_matches
-from tfmatrix.model.cells import Cell, Configuration
+from tfmatrix.model.cells import Assertions, Cell, Configuration
 from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.explored import glob_beside
 from tfmatrix.model.families import GOOGLE_BUILDS, beta_build, ga_build, in_step
@@ -53,6 +54,7 @@ def expand(
     rules: dict[str, ExpectRule] = {}
     for fixture in matrix.fixtures:
         written = with_options(fixture, question)
+        written = replace(written, variants=tuple(_with_tests(one, question) for one in written.variants))
         _with_axes(written, question)  # a mistake in an option is no fixture's own
         try:
             own = _cells(expander, written, question, MAX_CELLS - len(cells))
@@ -134,6 +136,31 @@ def with_options(fixture: Fixture, question: Question) -> Fixture:
     return replace(fixture, variants=tuple(variants))
 
 
+def _with_tests(variant: Variant, question: Question) -> Variant:
+    """A first plan takes made-up values from the test files, unless two sides must agree on those."""
+    configuration, asked = variant.configuration, variant.rehearsals
+    if question.subject is SubjectKind.CHANGE:
+        return replace(variant, rehearsals=replace(asked, tests=False))
+    takes_values = configuration.invent_vars and not variant.upgrade
+    files = suite_files(Path(configuration.path)) if asked.tests or takes_values else ()
+    variant = replace(
+        variant, configuration=replace(configuration, sampled_tests=files if takes_values else ())
+    )
+    if not asked.tests:
+        return variant
+    further = (
+        variant.upgrade,
+        variant.explore,
+        asked.applies,
+        asked.destroy,
+        question.apply,
+        question.imports,
+    )
+    is_checked = question.subject is not SubjectKind.MATRIX and not question.tests
+    needs_plan = any(further) or question.explore or variant.assertions != Assertions() or is_checked
+    return replace(variant, test_files=files, only_tests=not needs_plan)
+
+
 def _with_axes(fixture: Fixture, question: Question) -> Fixture:
     if question.terraform:
         fixture = replace(fixture, cores={TERRAFORM: option_selectors("--terraform", question.terraform)})
@@ -213,6 +240,8 @@ class _Expander:
                 skip=variant.skip,
                 explore=variant.explore,
                 state=variant.state,
+                test_files=variant.test_files,
+                only_tests=variant.only_tests,
                 api=fixture.api,
                 timeout=fixture.timeout,
                 must_plan_resources=variant.configuration.invent_vars,
@@ -229,6 +258,7 @@ class _Expander:
 
     def _columns(self, axes: Axes, variant: Variant, core: Release) -> _Columns:
         configurations = [variant.configuration]
+        configurations += (variant.configuration.testing(file) for file in variant.test_files)
         if variant.upgrade and not variant.skip:
             # An upgrade can remove a provider's last resource.
             configurations.append(starting_configuration(variant.upgrade, variant.configuration))

@@ -71,7 +71,7 @@ def judge(
             finding,
             expected=rule.fits(finding),
             excused=excuse
-            and not result.declared
+            and (not result.declared or finding.excused)
             and finding.stage in FIRST_STAGES
             and finding not in on_every_release,
         )

@@ -52,6 +52,8 @@ class Variant:
     source: InputSource | None = None
     explore: bool | None = None
     state: str | None = None  # the file may be absent
+    test_files: tuple[str, ...] = ()  # as in `Cell`
+    only_tests: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -236,6 +236,8 @@ class VariantSpec(Spec):
     """Also apply with the cell's own versions, and plan again."""
     imports: Switch | None = Field(default=None, alias="import")
     """Also apply, import each resource into an empty state, and plan."""
+    tests: Switch | None = None
+    """Run the module's own test files. There is then a first plan only if another key needs one."""
     objects: Ages | None = None
     """Which objects the fake API holds. New ones also have what Google fills in. The default is both."""
     skip: Annotated[Text | None, BeforeValidator(_skip)] = None

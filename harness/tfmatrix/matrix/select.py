@@ -54,7 +54,11 @@ def shard(cells: Sequence[Cell], text: str) -> tuple[tuple[Cell, ...], Shard]:
 
 
 def _cost(cell: Cell) -> int:
-    return _APPLY_COST if cell.baseline or cell.rehearsals.destroy or cell.rehearsals.applies else 1
+    return (
+        _APPLY_COST
+        if cell.baseline or cell.rehearsals.destroy or cell.rehearsals.applies or cell.test_files
+        else 1
+    )
 
 
 def _by_release(cell: Cell) -> tuple[object, ...]:

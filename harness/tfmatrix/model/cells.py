@@ -44,6 +44,12 @@ class Configuration:
     explored: dict[str, Any] = field(default_factory=dict)
     # In the place of invented values and defaults, where the two sides of an upgrade would differ in them.
     assumed: dict[str, Any] = field(default_factory=dict)
+    # These start at `path`.
+    test_file: str | None = None  # the one to run, in the place of every other step
+    sampled_tests: tuple[str, ...] = ()  # their variables and overrides stand in for made-up values
+
+    def testing(self, file: str) -> "Configuration":
+        return replace(self, test_file=file, sampled_tests=(), left_out=(), explored={})
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +99,8 @@ class Cell:
     environment: dict[str, Any] = field(default_factory=dict)  # guessed values of what nothing sets
     state: str | None = None  # the file that its variant declares, whether or not it starts from that
     may_leave_out: bool = True  # run again without what the GA build refuses
+    test_files: tuple[str, ...] = ()  # each runs by itself
+    only_tests: bool = False  # nothing asks for a first plan, to which the tests give no inputs
 
     @property
     def id(self) -> str:
@@ -133,6 +141,11 @@ class Cell:
             held=start.pins,
             baseline=None,
         )
+
+    def testing(self, file: str) -> "Cell":
+        """One of its test files."""
+        configuration = self.configuration.testing(file)
+        return replace(self, configuration=configuration, baseline=None, rehearsals=Rehearsals(tests=True))
 
     def without(self, parts: tuple[LeftOut, ...]) -> "Cell":
         return self.changing(partial(replace, left_out=parts))

@@ -48,6 +48,7 @@ class Question:
     # The steps, besides those that the subject asks for.
     apply: bool = False
     imports: bool = False
+    tests: bool = False  # the modules' own, in the place of every other step
     objects: Ages | None = None
     # The versions.
     terraform: tuple[str, ...] = ()

@@ -20,6 +20,7 @@ class Rehearsals:
     imports: bool = False  # apply, import each resource, and plan
     objects: Ages = Ages.BOTH
     destroy: bool = False
+    tests: bool = False  # run the module's own test files
 
     @property
     def applies(self) -> bool:

@@ -92,3 +92,7 @@ def is_among(provider: str | None, names: Iterable[str]) -> bool:
     return provider is not None and any(
         provider_name(name) in (provider, provider.rpartition("/")[2]) for name in names
     )
+
+
+def reads_tofu_files(core: Release) -> bool:
+    return core.name == OPENTOFU and not core.version.startswith(("1.6.", "1.7."))

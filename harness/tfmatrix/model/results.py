@@ -25,7 +25,7 @@ class Verdict(StrEnum):
         verdict.rank = len(cls.__members__)
         return verdict
 
-    SKIPPED = "skipped", "", "It did not run, since the fixture asks to be skipped."
+    SKIPPED = "skipped", "", "It did not run: the fixture asks so, or the core cannot run its tests."
     UNAVAILABLE = "unavailable", "", "It did not run, since a download or a sandbox could not be had."
     CRASH = "crash", "the {stage} stage crashes", "Terraform or a provider panics."
     UNSUPPORTED = (
@@ -64,7 +64,7 @@ class Verdict(StrEnum):
     ASSERTION = (
         "assertion",
         "the assertion on {subject} fails",
-        "The first plan lacks a resource that it must hold, or holds one that it must not.",
+        "A test's assert fails, or the first plan does not hold the resources that the fixture asks for.",
     )
     UNCONFIGURED_CALL = (
         "unconfigured-call",
@@ -90,9 +90,11 @@ class Stage(StrEnum):
     UPGRADE = "upgrade"  # the target planned on the baseline's state
     SETTLE = "settle"  # that plan applied, and planned again
     DESTROY = "destroy"
+    TEST = "test"  # the module's own
 
 
-FIRST_STAGES = frozenset({Stage.INIT, Stage.VALIDATE, Stage.PLAN})
+# These show whether a configuration works on a release at all.
+FIRST_STAGES = frozenset({Stage.INIT, Stage.VALIDATE, Stage.PLAN, Stage.TEST})
 
 
 @dataclass(frozen=True, slots=True)
@@ -205,6 +207,7 @@ class Finding:
     by_core: bool = False  # the core itself refuses it, so no release of a provider would help
     configuration: str = ""  # one that shows it, if tfmatrix wrote that; `file` and `line` point into it
     needs_core: str = ""  # the first version that has it, such as `1.11`, if the error names one
+    run: str | None = None  # the test's `run` block in which it first came
     inputs: dict[str, Any] | None = field(default=None, hash=False)  # the fewest variables that show it
 
 
@@ -253,6 +256,28 @@ class Untested:
     what: str
     why: str
     is_gap: bool = False  # the answer is then about something else than was asked, and so incomplete
+
+
+class RunStatus(StrEnum):
+    """Most pressing first."""
+
+    FAILED = "failed"  # an assert, or an expected failure that did not come
+    ERROR = "error"
+    INCONCLUSIVE = "inconclusive"
+    NOT_REACHED = "not-reached"  # something before it went wrong
+    SKIPPED = "skipped"  # the core cannot run it
+    PASSED = "passed"
+
+
+@dataclass(frozen=True, slots=True)
+class RunResult:
+    """Of one `run` block in a test file."""
+
+    file: str
+    line: int
+    name: str
+    status: RunStatus = RunStatus.NOT_REACHED
+    reasons: tuple[str, ...] = ()  # why it did not pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -321,6 +346,7 @@ class CellResult:
     unmet: tuple[UnmetConstraint, ...] = ()
     untested: tuple[Untested, ...] = ()
     error: str | None = None  # a mistake in the user's files that kept the cell from running
+    tests: tuple[RunResult, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

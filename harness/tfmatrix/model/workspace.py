@@ -32,6 +32,7 @@ class Tree:
     workspace: str = "default"  # Terraform's
     # By resource, without instance keys: the file, first line and last line of each of its `import` blocks.
     imports: dict[str, tuple[tuple[str, int, int], ...]] = field(default_factory=dict)
+    test_file: str | None = None  # from `root`; a tree holds at most one
 
     @property
     def blobs(self) -> set[str]:

@@ -11,9 +11,11 @@ from tfmatrix.config.filenames import MADE_UP_FILES, is_configuration
 from tfmatrix.config.graph import graph_of
 from tfmatrix.config.loader import Loader
 from tfmatrix.config.lookups import copy_lookups
-from tfmatrix.config.modules import Module, Mount
+from tfmatrix.config.modules import Definition, Module, Mount
 from tfmatrix.config.packages import Package, join
+from tfmatrix.config.runs import RunScope, run_scopes
 from tfmatrix.config.secrets import find_secrets, secrets_in_answers, secrets_in_file
+from tfmatrix.hcl.evaluate import constant
 from tfmatrix.hcl.values import LARGEST_VALUE, TooLargeError
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError
@@ -32,8 +34,9 @@ from tfmatrix.prepare.edits.imports import find_imports
 from tfmatrix.prepare.edits.leave_out import leave_out
 from tfmatrix.prepare.edits.out_of_scope import remove_providers
 from tfmatrix.prepare.edits.stand_ins import Questions
+from tfmatrix.prepare.edits.suites import leave_sources_to_test, remove_backends, restore_durations
 from tfmatrix.prepare.edits.version_constraints import remove_constraints
-from tfmatrix.prepare.influences import find_influences
+from tfmatrix.prepare.influences import find_influences, secrets_in_runs
 from tfmatrix.prepare.inputs import variables
 from tfmatrix.prepare.inputs.variables import undeclared
 from tfmatrix.support.wording.reasons import Unused
@@ -52,7 +55,13 @@ class Assembly:
         self.inputs = inputs = variables.read_inputs(configuration, root, loader)
         if configuration.only is not None:
             cut_down(root, configuration.only)
-        modules = list(dict.fromkeys(module for _, module in root.instances()))
+        self.suite = suite = inputs.suite
+        tops = [root, *suite.setups.values(), suite] if suite else [root]
+        modules = list(dict.fromkeys(module for top in tops for _, module in top.instances()))
+        overridden: set[Definition] = set()
+        if suite:
+            remove_backends(suite)
+            overridden = leave_sources_to_test(suite, configuration.override_data)
         self._out_of_scope = remove_providers(self.scope(), configuration.out_of_scope)
         providers = {name for module in modules for name in module.providers()}  # also of what is left out
         self._replaced = leave_out(root, configuration.left_out)
@@ -61,26 +70,31 @@ class Assembly:
         files += local_backend(root, evaluates_early=loader.reads_tofu) + backend_names(root)
 
         self._data = DataFiles(root, loader.modules)
-        self._data.add_strings(strings_in(inputs.given))
+        self._data.add_strings(strings_in([inputs.given, inputs.invented if inputs.sampled else {}]))
         requirements = []
         for module in modules:
             self._data.add_module(module)
             requirements += remove_constraints(module, loader.reader.core.name, in_root=module is root)
             empty_state_settings(module)
             remove_credentials(module)
-        supplied = caller_files(root) if configuration.invent_vars else {}
+        supplied = caller_files(root) if configuration.invent_vars and not suite else {}
         validated = supplied | {file.path: file.editor.result() for file in files}
 
         imports = find_imports(self.scope(inputs.invented))
-        answers = answers_by_module(self.scope(), configuration)
-        self._disarmed = disarmed = {module: disarm(module, answers.get(module, {})) for module in modules}
+        answers = answers_by_module(self.scope(), configuration, inputs.sampled)
+        applies = not suite or any(run.applies for run in suite.runs)
+        self._disarmed = disarmed = {
+            module: disarm(module, answers.get(module, {}), overridden, applies=applies) for module in modules
+        }
+        if suite and applies:
+            restore_durations(suite)
         importing = {f.path: f.editor.result() for f in root.files if f.document.body.named("import")}
         for module in modules:
             leave_imports_out(module, imports.without_target, disarmed[module])
         asking = [module for module, done in disarmed.items() if done.recorded]
         added = _stand_in_files(disarmed) | call_path_files(root, asking)
         overlay = {file.path: new for file in files if (new := file.editor.result()) != validated[file.path]}
-        blocks = tuple(list_blocks(root))
+        blocks = tuple(b for top in ([suite, *suite.tested] if suite else [root]) for b in list_blocks(top))
         unused = unused_overrides(self.scope(), configuration)
         self.shared = Workspace(
             tree=Tree(
@@ -90,6 +104,7 @@ class Assembly:
                 importing=_store(importing, blobs),
                 workspace=configuration.workspace or "default",
                 imports=imports.places,
+                test_file=configuration.test_file,
             ),
             providers=tuple(sorted(providers)),
             requirements=tuple(requirements),
@@ -97,11 +112,11 @@ class Assembly:
             | dict.fromkeys(added | supplied, Origin("<stand-ins>")),
             blocks=blocks,
             imported={one: tuple(sorted(graph_of(root).downstream([one]))) for one in imports.places},
-            secrets=find_secrets(self.scope()) + secrets_in_answers(configuration),
+            secrets=self._secrets() + secrets_in_answers(configuration),
             directory=root.folder,
             untested=(
                 *loader.unread,
-                *undeclared(configuration, root, inputs, loader.reader.templates),
+                *(() if suite else undeclared(configuration, root, inputs, loader.reader.templates)),
                 *(
                     Untested(name, Unused.NO_DATA_SOURCE.format(hint).strip(), is_gap=True)
                     for name, hint in unused
@@ -131,6 +146,19 @@ class Assembly:
         """The root module under the user's inputs, and these."""
         return Evaluator(self.root, self.inputs.given | (made_up or {}), self._workspace or "default").scope()
 
+    def runs(self, scope_type: type[RunScope] = RunScope) -> dict[str, RunScope]:
+        """Those of the test file, by name."""
+        inputs = self.inputs
+        return run_scopes(self.suite, inputs.given, inputs.invented, scope_type) if self.suite else {}
+
+    def _secrets(self) -> tuple[str, ...]:
+        scopes = [self.scope(), *self.runs().values()]
+        suites = dict.fromkeys([self.suite] if self.suite else [suite for suite, _ in self.inputs.sampled])
+        for suite in suites:
+            written = {name: constant(value) for name, value in suite.variables().items()}
+            scopes.append(Evaluator(suite, self.inputs.given | written).scope())
+        return tuple(dict.fromkeys(secret for scope in scopes for secret in find_secrets(scope)))
+
     def workspace(self, explored: dict[str, Any]) -> Workspace:
         root, inputs, shared = self.root, self.inputs, self.shared
         explored = {
@@ -143,28 +171,35 @@ class Assembly:
             passed.insert(0, variables.values_file(self.loader.reader, root, "invented", made_up))
             notes.append(f"Invented values for: {', '.join(made_up)}.")
         scope, data = self.scope(made_up), self._data.copy()
-        require_within_limits(scope)
+        runs = self.runs()
+        scopes = list(runs.values()) if self.suite else [scope]
+        for each in scopes:
+            require_within_limits(each)
         data.add_strings(strings_in(explored))
         texts = set(strings_in(made_up))
         brought = {join(root.path, name): text for name, text in MADE_UP_FILES.items() if name in texts}
         data.contents.update((path, text.encode()) for path, text in brought.items())
-        blind_spots = copy_lookups(scope, data, {*shared.origins, *(file.path for file in passed)})
+        loaded = {*shared.origins, *(file.path for file in passed)}
+        blind_spots = tuple(dict.fromkeys(one for each in scopes for one in copy_lookups(each, data, loaded)))
         files = dict(sorted((_store(data.contents, self._blobs) | shared.tree.files).items()))
         var_files = _store({file.path: file.editor.result() for file in passed}, self._blobs)
         doubted = {name: value for name, value in inputs.invented.items() if name not in explored}
         digests, own = Questions(root.path, data.contents), set(texts_in(made_up))
         # A YAML or JSON file is also found by a path that is computed whole.
         read = (c for path, c in data.contents.items() if path in data.named or path.endswith(_DATA_SUFFIXES))
+        if self.suite:
+            influences = secrets_in_runs(runs)
+        else:
+            left_out = self._replaced.values
+            influences = find_influences(
+                scope, doubted, self._disarmed, left_out, self._out_of_scope, digests, own
+            )
         return replace(
             shared,
             tree=replace(shared.tree, files=files, var_files=var_files),
             origins=shared.origins | {file.path: file.origin for file in passed},
             influences=tuple(
-                one
-                for one in find_influences(
-                    scope, doubted, self._disarmed, self._replaced.values, self._out_of_scope, digests, own
-                )
-                if not (self._workspace and one.cause is Cause.DEFAULT)
+                one for one in influences if not (self._workspace and one.cause is Cause.DEFAULT)
             ),
             omitted=tuple(path for path in (*self.loader.omitted, *data.omitted()) if path not in files),
             blind_spots=blind_spots,

@@ -16,7 +16,7 @@ from tfmatrix.hcl.syntax import Document
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.module_folders import FetchedModule
-from tfmatrix.model.releases import OPENTOFU, Release
+from tfmatrix.model.releases import Release, reads_tofu_files
 from tfmatrix.model.workspace import Blobs, Tree, Workspace
 from tfmatrix.prepare.assembly import Assembly
 from tfmatrix.prepare.remote_states import StatePlace, StateRead, state_owners, state_reads
@@ -24,7 +24,6 @@ from tfmatrix.support.files import decode_text
 from tfmatrix.support.memo import Memo
 from tfmatrix.support.paths import is_git_clone
 
-_OPENTOFU_WITHOUT_TOFU_FILES = ("1.6.", "1.7.")
 _NONE_AT_ALL = ("",)  # as `out_of_scope`: not even those that the builder adds
 _DEEPEST_STATE = 12  # levels of folders that are searched for a backend
 
@@ -145,7 +144,7 @@ class Builder:
             raise _too_deep(configuration.path) from None
 
     def _built(self, configuration: Configuration, core: Release, provider: Release | None) -> _Built:
-        reads_tofu = core.name == OPENTOFU and not core.version.startswith(_OPENTOFU_WITHOUT_TOFU_FILES)
+        reads_tofu = reads_tofu_files(core)
         configuration = replace(configuration, explored={}) if configuration.explored else configuration
         key = (repr(configuration), core.name, reads_tofu)
         if built := self._untemplated.get(key):
@@ -187,7 +186,7 @@ class Builder:
             identity = self._identities.get(package, lambda: Identity.of(package))
         reader = Reader(root.relative_to(top).as_posix(), core, provider, configuration.vars, self._documents)
         loader = Loader(reader, fetch, reads_tofu, identity, lambda source: self._is_replaced(source, top))
-        own = configuration.out_of_scope
+        own = _NONE_AT_ALL if configuration.test_file else configuration.out_of_scope  # asserts may read any
         configuration = replace(
             configuration, out_of_scope=() if own == _NONE_AT_ALL else own + self.out_of_scope
         )
@@ -197,6 +196,7 @@ class Builder:
             raise _too_deep(root) from None
         calls = (m.of_kind("module") for _, m in assembly.root.instances())
         is_missed = sum(map(len, calls)) >= len([*assembly.root.instances()])  # not if it was cut out
+        is_missed |= bool(assembly.suite)
         return _Built(assembly, failures[0] if failures and is_missed else None), reader.rendered
 
     def _package(self, top: Path, ref: str | None) -> Package:

@@ -1,12 +1,14 @@
 """What depends on a value that is not the user's own, by the graph of references."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 
 from tfmatrix.config.evaluator import Scope
 from tfmatrix.config.graph import Graph, graph_of
-from tfmatrix.config.modules import Definition, Module
+from tfmatrix.config.modules import Definition, Module, referred
+from tfmatrix.config.runs import RunScope
+from tfmatrix.config.secrets import secrets_read
 from tfmatrix.model.cells import WORKSPACE
 from tfmatrix.model.families import has_fake_api, is_computed_locally
 from tfmatrix.model.workspace import Cause, Influence, digest
@@ -88,6 +90,21 @@ def _of_recording(graph: Graph, address: str, resources: Set[str]) -> Influence:
     )
     waits_for, rests_on = (tuple(sorted(units & resources)) for units in (awaited, behind))
     return replace(graph.influence(Cause.RECORDED, address), waits_for=waits_for, rests_on=rests_on)
+
+
+def secrets_in_runs(scopes: Mapping[str, RunScope]) -> Iterator[Influence]:
+    """All that a test needs: what else its failures rest on is traced from each of them."""
+    for name, scope in scopes.items():
+        found = list(graph_of(scope.module).secrets(scope, set()))
+        yield from found
+        values = list(scope.evaluator.run.block.expressions())
+        read = {referred(one.path)[0] for value in values for one in value.references()}
+        read = {"locals" if address.startswith("local.") else address for address in read}
+        is_reached = any(read & influence.members.keys() for influence in found)
+        earlier = (scopes[other] for other in scopes if f"run.{other}" in read)
+        is_reached |= any(any(graph_of(other.module).secrets(other, set())) for other in earlier)
+        if is_reached or any(any(secrets_read(scope.module, value)) for value in values):
+            yield Influence(Cause.SECRET, Cause.SECRET.value, {f"run.{name}": ("",)})
 
 
 def _counted_by(influence: Influence, resources: dict[str, tuple[Scope, Definition]]) -> Iterator[str]:

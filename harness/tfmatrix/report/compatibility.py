@@ -25,6 +25,7 @@ from tfmatrix.report.folding import addresses, because, joint_claim, moved_block
 from tfmatrix.report.grid import EXCUSED, MEANINGS, GridEntry, is_of_all
 from tfmatrix.report.groups import FixtureResults, Occurrence, grouped, place, sharing
 from tfmatrix.report.overview import TITLE, Overview
+from tfmatrix.report.runs import runs_section, tally
 from tfmatrix.report.searches import search_answers
 from tfmatrix.report.sentences import upgrade_start
 from tfmatrix.report.spans import by_name, span, title, unbroken_runs
@@ -119,6 +120,8 @@ def _fixture(fixture: FixtureResults, overview: Overview, findings: bool) -> Ite
             if is_detailed
             else (f"{summary}.",)
         )
+    if any(cell.tests for cell in fixture.cells):
+        yield runs_section(fixture) if findings else (f"{tally(fixture.cells)}.",)
     gone = [c for c in fixture.cells if status(c) is Status.UNEXPECTED and c.verdict not in c.expectation]
     for text, cells in grouped((c for c in gone if c.expectation != (Verdict.OK,)), mismatch).items():
         yield f"{MARKS[Status.UNEXPECTED]} ", Strong(text.capitalize()), f" in {fixture.where(cells)}."

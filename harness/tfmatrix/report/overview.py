@@ -12,6 +12,7 @@ from tfmatrix.report.grid import LABEL_MEANINGS, Grid, grids
 from tfmatrix.report.groups import FixtureResults, fixtures
 from tfmatrix.report.news import news
 from tfmatrix.report.review.sections import ReviewReport
+from tfmatrix.report.runs import tally
 from tfmatrix.report.sentences import sentence
 from tfmatrix.report.spans import title
 from tfmatrix.results.outcome import (
@@ -124,6 +125,7 @@ class Overview:
         )
         coverages = self.coverage.values()
         reached = f"; {share(coverages)}" if any(coverage.missed for coverage in coverages) else ""
+        reached += f"; {runs}" if (runs := tally(self.results.cells)) else ""
         return count(len(self.results.cells), "cell") + (f": {parts}" if parts else "") + reached
 
     @property
@@ -148,7 +150,7 @@ class Overview:
 
     @property
     def small_print(self) -> str:
-        if any(cell.rehearsals.applies for cell in self.results.cells):
+        if any(cell.rehearsals.applies or cell.tests for cell in self.results.cells):
             return f"{RANGE_NOTE} {APPLY_NOTE}"
         simulated = any(cell.baseline for cell in self.results.cells)
         return f"{RANGE_NOTE} {SIMULATION_NOTE}" if simulated else RANGE_NOTE

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tfmatrix.model.explored import variant_beside
 from tfmatrix.model.families import is_beta
 from tfmatrix.model.releases import CORES, GOOGLE, GOOGLE_BETA, Release
-from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, Stage, Verdict
+from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, RunStatus, Stage, Verdict
 from tfmatrix.model.versions import version_key
 from tfmatrix.report.folding import addresses, joint_claim
 from tfmatrix.report.groups import FixtureResults, folded, grouped, occurrences
@@ -204,12 +204,14 @@ def _caveats(fixture: FixtureResults) -> str:
     missing = sorted({name for cell in unavailable for name in cell.missing})
     incomplete = sum(map(is_incomplete, cells)) - len(unavailable)
     left_out = list(dict.fromkeys(str(part) for cell in cells for part in cell.left_out))
+    too_old = {cell.core for cell in cells for run in cell.tests if run.status is RunStatus.SKIPPED}
     caveats = {
         f"not run on {describe(not_run, fixture.axes)}": not_run,
         f"{count(len(unavailable), 'cell')} unavailable"
         + (f": {listed(missing, 3)}" if missing else ""): unavailable,
         f"{count(incomplete, 'cell')} incomplete": incomplete,
         "the GA build stood in for google-beta": any(cell.substituted for cell in cells),
+        f"tests skipped on {describe(too_old, fixture.axes)}": too_old,
         f"left out: {listed(left_out, 3)}": left_out,
         "planned from a state file, without refresh": any(
             c.baseline and c.baseline.from_state and not c.baseline.refreshed for c in cells

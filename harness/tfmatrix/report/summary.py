@@ -11,6 +11,7 @@ from tfmatrix.report.excerpts import reasons
 from tfmatrix.report.grid import is_of_all
 from tfmatrix.report.groups import grouped
 from tfmatrix.report.overview import Overview
+from tfmatrix.report.runs import runs_by_file
 from tfmatrix.report.searches import range_fixes, search_answers
 from tfmatrix.results.outcome import Status, status
 from tfmatrix.support.text import Phrase, count, listed, repro_command, shorten
@@ -30,6 +31,7 @@ def summary(overview: Overview) -> Iterator[Block]:
     alike = grouped(overview.sentences, overview.sentences.__getitem__)
     yield from capped([Item(words, fixture=listed(names, 3)) for words, names in alike.items()], MAX_FIXTURES)
     yield _coverage(results.coverage)
+    yield _tests(overview)
     yield from (listing(heading, lines) for heading, lines in overview.caveats.items())
     incomplete = [Status.INCOMPLETE, *([Status.ALLOWED] if results.strict else [])]
     for heading, kinds in {"Incomplete": incomplete, "Not as expected": [Status.UNEXPECTED]}.items():
@@ -50,6 +52,16 @@ def range_summary(overview: Overview) -> Iterator[Block]:
 
 def listing(heading: str, lines: Sequence[str]) -> Section:
     return Section(heading, capped(items(lines), MAX_LISTED, "results.json"))
+
+
+def _tests(overview: Overview) -> Section:
+    files = [
+        replace(file, fixture=fixture.name, lines=capped_lines(file.lines, MAX_LISTED))
+        for fixture in overview.fixtures
+        for file in runs_by_file(fixture)
+    ]
+    are_few = sum(len(file.lines) for file in files) <= MAX_LISTED
+    return Section("Tests", capped(files, MAX_FIXTURES), is_pressing=are_few)
 
 
 def _coverage(folders: dict[str, Coverage]) -> Section:

@@ -10,7 +10,7 @@ from tfmatrix.model.releases import Release
 from tfmatrix.model.results import CellResult
 from tfmatrix.model.workspace import Workspace
 from tfmatrix.scenario.starts import Start, start_from
-from tfmatrix.scenario.steps import Role, Step, steps_for
+from tfmatrix.scenario.steps import CHECKS, Role, Step, steps_for
 from tfmatrix.scenario.transcript import Snapshot
 
 
@@ -57,6 +57,10 @@ class Job:
         return [self.target, *self.before]
 
     @property
+    def test_file(self) -> str | None:
+        return self.target.workspace.tree.test_file
+
+    @property
     def start(self) -> Start:
         """The cell's."""
         return self.given.start if self.given else Start.APPLIED if self.before else Start.FRESH
@@ -64,6 +68,9 @@ class Job:
     @property
     def scenarios(self) -> list[Scenario]:
         """In the order to run."""
+        if self.test_file:  # if it cannot be disarmed, a core can still say what is wrong with it
+            steps: tuple[Step, ...] = CHECKS if self.target.workspace.unsafe else (Step.TEST,)
+            return [Scenario(Role.CELL, self.target, Start.FRESH, steps)]
         scenarios = self.baselines(self.before)
         for role, start in ((Role.CELL, self.start), (Role.FRESH, Start.FRESH)):
             if steps := steps_for(role, start, self.header.rehearsals):
@@ -92,6 +99,8 @@ class Job:
     def ages(self) -> tuple[ObjectAge, ...]:
         """In the order to run. A first plan, a destroy and a user's state gain nothing from a second one."""
         asked = self.header.rehearsals
+        if self.test_file:  # what a test makes is new
+            return (ObjectAge.NEW,)
         if asked.objects is not Ages.BOTH:
             return (ObjectAge(asked.objects),)
         compares = asked.applies or self.start is Start.APPLIED

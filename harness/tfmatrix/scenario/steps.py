@@ -55,6 +55,12 @@ class Step(StrEnum):
         ("apply", "upgrade", "settle"),
         applies=True,
     )
+    TEST = _Row(
+        "test",
+        Stage.TEST,
+        "terraform init -input=false{early}{tests}\nterraform test{variables}{tests}",
+        applies=True,
+    )
     MARKS = _Row("marks", Stage.PLAN)  # a plan whose values no provider checks, to read the sensitive ones
 
 

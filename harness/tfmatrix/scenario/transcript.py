@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from tfmatrix.model.api import ApiRequest, LearnedField, ObjectAge
-from tfmatrix.model.results import AttributeChange, Stage
+from tfmatrix.model.results import AttributeChange, RunStatus, Stage
 from tfmatrix.scenario.starts import Start
 from tfmatrix.scenario.steps import Role, Step
 
@@ -20,6 +20,10 @@ class Diagnostic:
     line: int | None = None
     context: str = ""  # the enclosing block's header, such as `data "google_project" "this"`
     uncounted: tuple[str, ...] = ()  # the data sources in the failing expression whose `count` is 0
+    # In a test:
+    run: str | None = None
+    in_teardown: bool = False
+    values: tuple[str, ...] = ()  # what the failing expression read, as in `var.x is "y"`
 
     @property
     def text(self) -> str:
@@ -116,6 +120,7 @@ class Outcome:
     nested_blocks: tuple[str, ...] = ()  # of both, as `google_x.y.a.b` without keys; if the task asked
     changes: tuple[PlannedChange, ...] = ()
     asked_api: bool = False
+    wrote: bool = False  # of a test: it asked the API for a change
     unanswered: tuple[ApiRequest, ...] = ()
     invented: tuple[str, ...] = ()  # objects made up for data sources
     returned: tuple[str, ...] = ()  # names of the fields that the fake API sent
@@ -128,6 +133,7 @@ class Outcome:
     silent_updates: tuple[str, ...] = ()  # resources whose update sent no write
     unconfigured_calls: tuple[str, ...] = ()
     marked: tuple[str, ...] | None = None  # the plan's sensitive values, if it was asked and could say
+    runs: dict[str, RunStatus] = field(default_factory=dict)  # of a test file, by name
 
     @property
     def stage(self) -> Stage:

@@ -12,7 +12,7 @@ from tfmatrix.model.explored import variant_beside, variant_in
 from tfmatrix.model.question import Question, VersionSearch
 from tfmatrix.model.rehearsals import Ages
 from tfmatrix.model.releases import CORES, Release
-from tfmatrix.model.results import CellResult, Stage
+from tfmatrix.model.results import CellResult, RunStatus, Stage
 from tfmatrix.model.versions import version_key
 from tfmatrix.selection.environments import in_environment
 from tfmatrix.selection.modules import RequirementsReader
@@ -89,6 +89,10 @@ def _exactly(release: Release) -> Selector:
 def showing_its_finding(cell: Cell, result: CellResult) -> Cell:
     """One sandbox holds one rehearsal on one age of object: the one behind the cell's first finding."""
     first, asked = next(iter(result.findings), None), cell.rehearsals
+    if cell.test_files and (cell.only_tests or (first and first.stage is Stage.TEST)):
+        runs = sorted(result.tests, key=lambda run: [*RunStatus].index(run.status))
+        named = [first.file if first else None, *(run.file for run in runs), *cell.test_files]
+        return cell.testing(next(file for file in named if file and file in cell.test_files))
     is_fresh = asked.applies and not (
         cell.baseline and first and first.stage in (Stage.UPGRADE, Stage.SETTLE)
     )

@@ -167,7 +167,7 @@ def worked_out(expansion: Expansion, builder: Builder) -> Expansion:
         if (key := repr(cell.configuration)) not in known:
             known[key] = [{}]
             with suppress(ConfigError, UnavailableError, RecursionError):  # its cell says what is wrong
-                if cell.configuration.invent_vars and not (cell.skip or cell.error):
+                if cell.configuration.invent_vars and not (cell.skip or cell.error or cell.only_tests):
                     known[key] = _values_of(cell, reading(cell, builder))
         for values in known[key][: None if cell.core == newest[cell.fixture, cell.variant] else 1]:
             cells.append(in_environment(cell, values))

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from tfmatrix.config.filenames import loaded_files
-from tfmatrix.matrix.fixtures import Fixture
+from tfmatrix.matrix.fixtures import Fixture, Variant
 from tfmatrix.matrix.folders import fixture_file, holds_configuration
 from tfmatrix.matrix.load import matrix_from
 from tfmatrix.matrix.schema import MAX_NAME
 from tfmatrix.matrix.selectors import LATEST, Resolver
+from tfmatrix.matrix.suite_files import TEST_FOLDERS, owns_its_tests, suite_files
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError
+from tfmatrix.model.rehearsals import Rehearsals
 from tfmatrix.model.releases import GOOGLE, OPENTOFU, TERRAFORM, Release
 from tfmatrix.model.workspace import Workspace
 from tfmatrix.prepare.builder import Builder
@@ -26,8 +28,11 @@ MAX_MODULES = 2000
 FixtureEntry = dict[str, Any]  # one item of `fixtures`
 
 NOT_MODULES = {"test", "tests", "testdata", "fixtures", "node_modules", "vendor", "venv"}
+_AMONG_TESTS = {*TEST_FOLDERS, "fixtures"}
 _NO_SETUP = {"invent_vars": True, "redirect_to_self": True}
-_ONLY_FOR_MATRICES = dict.fromkeys(["expect", "assert", "upgrade_from", "destroy", "apply", "import", "skip"])
+_ONLY_FOR_MATRICES = dict.fromkeys(
+    ["expect", "assert", "upgrade_from", "destroy", "apply", "import", "tests", "skip"]
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +101,36 @@ def find_modules(directory: Path, *, with_var_files: bool) -> list[FixtureEntry]
             "Hidden, test and vendor folders are not searched, and Terragrunt units are not run."
         )
     return entries
+
+
+def find_tested_modules(directory: Path) -> list[FixtureEntry]:
+    """Those with test files. As with `terraform test`, no variable file is read that nothing names."""
+    _require_folder(directory)
+    entries: list[FixtureEntry] = []
+    for parent, children, _ in os.walk(directory):
+        children[:] = sorted(name for name in children if is_searched(name) or name in _AMONG_TESTS)
+        folder, path = Path(parent), Path(parent).relative_to(directory)
+        is_root = (
+            owns_its_tests(folder) if _AMONG_TESTS.intersection(path.parts) else holds_configuration(folder)
+        )
+        if is_root and is_fixture_path(path.as_posix()) and suite_files(folder):
+            entries += _entries(folder, directory, with_var_files=False)
+    if not entries:
+        raise ConfigError(
+            f"{directory}: no module in or below it has a *.tftest.hcl file, in its folder or in `tests`. "
+            "`tfmatrix check` needs none."
+        )
+    return entries
+
+
+def with_only_tests(fixture: Fixture) -> Fixture:
+    """`expect` rules that were written for other steps do not hold for tests."""
+    variants = tuple(
+        Variant(one.configuration, one.name, rehearsals=Rehearsals(tests=True), skip=one.skip)
+        for one in fixture.variants
+    )
+    alike = all(one.rehearsals == Rehearsals(tests=True) and not one.upgrade for one in fixture.variants)
+    return replace(fixture, variants=variants, rules=fixture.rules if alike else ())
 
 
 def is_searched(name: str) -> bool:

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from tfmatrix.config.filenames import TEMPLATE_SUFFIX, is_automatic_variables, is_configuration
-from tfmatrix.matrix.fixtures import Fixture
+from tfmatrix.matrix.fixtures import Fixture, Variant
 from tfmatrix.matrix.folders import FIXTURE_FILES, TERRAGRUNT_FILES, fixture_file, holds_configuration
+from tfmatrix.matrix.suite_files import is_test_file, suite_files
 from tfmatrix.model.results import Untested
 from tfmatrix.selection.modules import is_fixture_path, is_searched
 from tfmatrix.support.text import one_line
@@ -15,7 +16,7 @@ from tfmatrix.support.wording.reasons import Unused
 
 CACHES = {".git", ".terraform", ".terragrunt-cache", ".terragrunt-stack", ".tfmatrix"}
 _VARIABLES = re.compile(r"(?!\.|backend\.).*\.tfvars(\.json)?(\.j2)?", re.DOTALL)
-_OTHER_KIND = re.compile(r".*\.(tftest|tofutest|tfstack|tfcomponent|tfdeploy)\.(hcl|json)", re.DOTALL)
+_STACK = re.compile(r".*\.(tfstack|tfcomponent|tfdeploy)\.(hcl|json)", re.DOTALL)
 _LIKE_CONFIGURATION = re.compile(r".*\.(tf|tofu)(\.json)?", re.DOTALL | re.IGNORECASE)
 
 
@@ -27,10 +28,31 @@ def passed_over(
     configurations = [variant.configuration for fixture in fixtures for variant in fixture.variants]
     named = [*var_files, *(file for each in configurations for file in each.var_files)]
     read = {os.path.realpath(file).removesuffix(TEMPLATE_SUFFIX) for file in named}
-    return tuple(
-        Untested(one_line(path.relative_to(top).as_posix()), str(why))
-        for path, why in _walk(top, read, below)
-    )
+    unrun = list(_tests_in(top)) if below else [top / name for name in suite_files(top)]
+    unrun = sorted(set(unrun) - _tests_of(fixtures, lambda variant: variant.rehearsals.tests))
+    return _listed(top, [*_walk(top, read, below), *((file, Unused.TEST_FILE) for file in unrun)])
+
+
+def stray_tests(top: Path, fixtures: Sequence[Fixture]) -> tuple[Untested, ...]:
+    """The test files that belong to none of these."""
+    top = top.resolve()
+    stray = sorted(set(_tests_in(top)) - _tests_of(fixtures, lambda _: True))
+    return _listed(top, [(file, Unused.STRAY_TEST_FILE) for file in stray])
+
+
+def _listed(top: Path, found: Sequence[tuple[Path, str]]) -> tuple[Untested, ...]:
+    return tuple(Untested(one_line(path.relative_to(top).as_posix()), str(why)) for path, why in found)
+
+
+def _tests_in(top: Path) -> Iterator[Path]:
+    for parent, children, names in os.walk(top):
+        children[:] = set(children) - CACHES
+        yield from (Path(parent, name) for name in names if is_test_file(name))
+
+
+def _tests_of(fixtures: Sequence[Fixture], runs_them: Callable[[Variant], bool]) -> set[Path]:
+    folders = {Path(v.configuration.path) for fixture in fixtures for v in fixture.variants if runs_them(v)}
+    return {folder / name for folder in folders for name in suite_files(folder)}
 
 
 def _walk(top: Path, read: set[str], below: bool) -> Iterator[tuple[Path, str]]:
@@ -60,8 +82,8 @@ def _why_unread(file: Path, read: set[str], in_module: bool) -> Unused | None:
         return Unused.TERRAGRUNT
     if file.name in FIXTURE_FILES and file != fixture_file(file.parent):
         return Unused.SECOND_FIXTURE_FILE
-    if _OTHER_KIND.fullmatch(file.name):
-        return Unused.OTHER_KIND
+    if _STACK.fullmatch(file.name):
+        return Unused.STACK
     if _LIKE_CONFIGURATION.fullmatch(file.name) and not is_configuration(file.name):
         return Unused.NOT_LOADED
     if not _VARIABLES.fullmatch(file.name) or (in_module and is_automatic_variables(file.name)):

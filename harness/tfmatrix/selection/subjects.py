@@ -20,11 +20,13 @@ from tfmatrix.selection.modules import (
     FixtureEntry,
     RequirementsReader,
     find_modules,
+    find_tested_modules,
     fixtures_of,
     in_each_environment,
     single_module,
+    with_only_tests,
 )
-from tfmatrix.selection.passed_over import passed_over
+from tfmatrix.selection.passed_over import passed_over, stray_tests
 from tfmatrix.selection.recorded import with_recordings
 from tfmatrix.selection.stepwise import chained, stops
 from tfmatrix.selection.versions import choose_axes, upgrade_fixture
@@ -41,9 +43,11 @@ def matrix_of(question: Question, reader: RequirementsReader, only: Sequence[str
             change.add_readers()
         return change.matrix
     if question.subject is SubjectKind.MODULES:
-        found = fixtures_of(find_modules(path, with_var_files=not question.var_files), path)
+        found = fixtures_of(_modules(question), path)
         matrix = matrix_from({"fixtures": module_entries(question, reader, only)}, path / MATRIX_FILE)
         fixtures = tuple(replace(fixture, fails_alone=True) for fixture in matrix.fixtures)
+        if question.tests:
+            return Matrix(tuple(map(with_only_tests, fixtures)), untested=stray_tests(path, found))
         return Matrix(fixtures, untested=passed_over(path, found, question.var_files, below=True))
     is_upgrade = question.has_start or question.command == "upgrade"  # which declared states may start
     if is_upgrade and not question.state and question.search is VersionSearch.NONE:
@@ -65,11 +69,21 @@ def matrix_of(question: Question, reader: RequirementsReader, only: Sequence[str
 def module_entries(question: Question, reader: RequirementsReader, only: Sequence[str]) -> list[FixtureEntry]:
     """Each module in or below the folder, with the releases that its constraints call for."""
     directory = Path(question.path)
-    entries = find_modules(directory, with_var_files=not question.var_files)
+    entries = _modules(question)
     # Those that are left out are not prepared, so they fetch nothing.
     entries = [entry for entry in entries if _may_match(entry["name"], only)] or entries
     fixtures = fixtures_of(entries, directory)
-    return [entry | choose_axes(fixture, reader) for entry, fixture in zip(entries, fixtures, strict=True)]
+    axes = (choose_axes(fixture, reader, for_tests=question.tests) for fixture in fixtures)
+    return [entry | own for entry, own in zip(entries, axes, strict=True)]
+
+
+def _modules(question: Question) -> list[FixtureEntry]:
+    path = Path(question.path)
+    return (
+        find_tested_modules(path)
+        if question.tests
+        else find_modules(path, with_var_files=not question.var_files)
+    )
 
 
 def cells_of(matrix: Matrix, question: Question, reader: RequirementsReader) -> Expansion:

@@ -8,19 +8,21 @@ from typing import Any
 from tfmatrix.matrix.fixtures import Fixture, Upgrade, Variant
 from tfmatrix.matrix.history import Deployment, locked_versions
 from tfmatrix.matrix.selectors import LATEST, Selector, newest_of_each
+from tfmatrix.matrix.suite_files import suite_files
 from tfmatrix.model.declared import Declared, contradictory
 from tfmatrix.model.errors import ConfigError, UnavailableError
-from tfmatrix.model.releases import GOOGLE, Listing
+from tfmatrix.model.releases import GOOGLE, OPENTOFU, Listing
 from tfmatrix.model.versions import Version
 from tfmatrix.selection.modules import FixtureEntry, RequirementsReader, core_for
 
 Axis = list[Any]  # selectors, as a matrix writes them
 
 
-def choose_axes(fixture: Fixture, reader: RequirementsReader) -> FixtureEntry:
+def choose_axes(fixture: Fixture, reader: RequirementsReader, *, for_tests: bool = False) -> FixtureEntry:
     """The keys that give this fixture its versions, and say why."""
     configuration = fixture.variants[0].configuration
-    core = core_for(configuration)
+    is_for_tofu = for_tests and all(".tofutest." in file for file in suite_files(Path(configuration.path)))
+    core = OPENTOFU if is_for_tofu else core_for(configuration)
     try:
         requirements = reader.workspace(configuration, core).requirements
         lock = Deployment(requirements, tuple(locked_versions(Path(configuration.path)).items()))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -36,6 +37,12 @@ def takes_early_variables(core: Binary) -> bool:
     return Version.parse(core.version) >= _FIRST_WITH_EARLY_VARIABLES[core.name]
 
 
+def options_for(test_file: str | None) -> list[str]:
+    """A core looks in the root module and one other folder."""
+    folder = posixpath.dirname(test_file or "")
+    return [] if folder in ("", "tests") else [f"-test-directory={folder}"]
+
+
 def loading_key(task: Task) -> Hashable:
     """Equal for tasks whose `init` and `validate` read the same files."""
     variables = tuple(task.tree.var_files.items()) if takes_early_variables(task.core) else ()
@@ -58,6 +65,7 @@ class Terraform:
     launcher: Launcher
     var_files: tuple[str, ...]  # in the tree
     stop_reason: Callable[[], str | None]
+    test_file: str | None = None
 
     def run(self, step: Step, *arguments: str) -> Outcome:
         """Any command that prints its errors as text."""
@@ -65,12 +73,12 @@ class Terraform:
         return self._outcome(step, ran, self._text_diagnostics(ran))
 
     def init(self, step: Step = Step.INIT) -> Outcome:
-        outcome = self.run(step, "init", "-input=false", "-no-color", *self.early_inputs)
+        outcome = self.run(step, "init", "-input=false", "-no-color", *self._loading_options)
         # Its warnings are about tfmatrix's mirror, or validate repeats them.
         return replace(outcome, diagnostics=tuple(outcome.errors))
 
     def validate(self) -> Outcome:
-        ran = self._run(["validate", "-json", "-no-color", *self.early_inputs])
+        ran = self._run(["validate", "-json", "-no-color", *self._loading_options])
         try:
             listed = json.loads(ran.finished.stdout).get("diagnostics") or ()
         except ValueError:
@@ -148,6 +156,16 @@ class Terraform:
         tracing = {"TF_LOG": "trace", "TF_LOG_PROVIDER": "error", "TF_LOG_SDK": "off"}
         outcome, ran = self._operation(Step.DESTROY, ["destroy", "-auto-approve", *self._inputs], env=tracing)
         return replace(outcome, unconfigured_calls=unconfigured_calls(ran.log))
+
+    def test(self) -> Outcome:
+        ran = self._run(["test", "-json", "-no-color", *self._inputs, *options_for(self.test_file)])
+        runs, diagnostics = output.read_runs(output.json_messages(ran.finished.stdout), self.layout.root)
+        diagnostics += output.text_diagnostics(ran.finished.stderr, self.layout.root)
+        return replace(self._outcome(Step.TEST, ran, diagnostics), runs=runs)
+
+    @property
+    def _loading_options(self) -> list[str]:
+        return [*self.early_inputs, *options_for(self.test_file)]
 
     @property
     def early_inputs(self) -> list[str]:

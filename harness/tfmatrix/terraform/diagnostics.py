@@ -14,7 +14,7 @@ _NAMES = (
     r'Blocks of type "([^"]+)"',
     r'Unexpected "([^"]+)" block',
     r'does not support (?:\w+ type|data source|\w+ resource) "([^"]+)"|an action schema for (\w+)',
-    r'(?:[Tt]he (?:argument|name|function|block type name)|[Kk]eyword|input variable) "([^"]+)"',
+    r'(?:[Tt]he (?:argument|name|function|block type name)|[Kk]eyword|(?:input|required) variable) "([^"]+)"',
     r'(?:At least \d+|No more than \d+) "([^"]+)" blocks',
     r'Function "([^"]+)"',
     r'no backend type named "([^"]+)"',

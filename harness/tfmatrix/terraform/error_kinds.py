@@ -23,6 +23,9 @@ class ErrorKind(Enum):
         Verdict.INVALID,
         r"^Invalid value for variable|^(Resource|Module output value) (pre|post)condition failed",
     )
+    FAILED_ASSERT = Verdict.ASSERTION, r"^Test assertion failed"
+    FAILED_CHECK = Verdict.ASSERTION, r"^Check block assertion failed"  # an error only in a test
+    MISSING_FAILURE = Verdict.ASSERTION, r"^Missing expected failure"
     INCONSISTENT_PLAN = Verdict.INVALID, r"^Provider produced inconsistent final plan"
     INCONSISTENT_RESULT = Verdict.INVALID, r"^Provider produced inconsistent result after apply"
 

@@ -4,9 +4,11 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from tfmatrix.model.results import RunStatus
 from tfmatrix.scenario.transcript import Diagnostic
 
 _TEXT_LIMIT = 4000
@@ -27,6 +29,7 @@ _INTERRUPTED = re.compile(
     re.MULTILINE,
 )
 _DATA_ADDRESS = re.compile(r'(module\.[\w-]+(\[("(\\.|[^"\\])*"|\d+)\])?\.)*data\.')
+_RUN_STATUSES = {"pass": RunStatus.PASSED, "fail": RunStatus.FAILED, "error": RunStatus.ERROR}
 
 
 def was_interrupted(text: str) -> bool:
@@ -65,6 +68,26 @@ def json_diagnostic(raw: dict[str, Any], root: str) -> Diagnostic:
         context=snippet.get("context") or "",
         uncounted=tuple(name for name in empty if re.fullmatch(r"data\.[\w-]+\.[\w-]+", name)),
     )
+
+
+def read_runs(messages: Iterable[dict[str, Any]], root: str) -> tuple[dict[str, RunStatus], list[Diagnostic]]:
+    """Of one test file. OpenTofu does not announce its teardown, only what that left behind."""
+    runs, diagnostics, in_teardown = {}, [], False
+    for message in messages:
+        match message:
+            case {"test_run": {"run": name, "status": status}}:
+                runs[name] = _RUN_STATUSES.get(status, RunStatus.NOT_REACHED)
+            case {"test_cleanup": _} | {"test_file": {"progress": "teardown"}}:
+                in_teardown = True
+            case {"test_file": _}:
+                in_teardown = False
+            case {"diagnostic": raw}:
+                shown = (raw.get("snippet") or {}).get("values") or ()
+                values = tuple(_tidy(f"{one['traversal']} {one['statement']}") for one in shown)
+                run = None if in_teardown else message.get("@testrun")
+                found = json_diagnostic(raw, root)
+                diagnostics.append(replace(found, run=run, in_teardown=in_teardown, values=values))
+    return runs, diagnostics
 
 
 def text_diagnostics(text: str, root: str) -> list[Diagnostic]:

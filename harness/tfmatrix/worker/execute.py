@@ -33,6 +33,7 @@ _WORD = re.compile(rb"[A-Za-z0-9_-]+")
 # These programs live for a fraction of a second, much of which Go spends on garbage and heap samples.
 _GO_TUNING = {"GOGC": "800", "GOMEMLIMIT": "700MiB", "GODEBUG": "memprofilerate=0"}
 _WITH_FULL_SCHEMAS = {"GOGC": "300"}  # the heap is large then, and old releases ignore the limit
+_PROVIDERS_IN_A_TEST = 5  # processes of each; a run that needs more at once goes without the relay
 
 
 class Executor:
@@ -70,10 +71,12 @@ class Executor:
         with self._layout(task.tree.root, task.tree.workspace) as layout:
             env, words = self._environment(layout), _words_in_use(task, blobs)
             relay = Relay(self._store, layout.module, env, words, self._spares, lambda: self._cloud.served)
+            validates = Step.MARKS not in task.steps
+            most = _PROVIDERS_IN_A_TEST if Step.TEST in task.steps else None
             with contextlib.closing(relay):
                 try:
                     for name, binary in task.providers.items():
-                        relay.serve(task.core.name, name, binary, validates=Step.MARKS not in task.steps)
+                        relay.serve(task.core.name, name, binary, validates=validates, most_configured=most)
                 except (PluginError, OSError):
                     return None
                 reply = self._run(task, blobs, layout, relay, deadline)
@@ -91,8 +94,8 @@ class Executor:
 
         executable = stored_binary(self._store, task.core.sha256)
         env = self._environment(layout) | ({} if task.relay else _WITH_FULL_SCHEMAS)
-        var_files = tuple(task.tree.var_files)
-        terraform = Terraform(task.core, executable, layout, env, launcher, var_files, stop_reason)
+        var_files, tests = tuple(task.tree.var_files), task.tree.test_file
+        terraform = Terraform(task.core, executable, layout, env, launcher, var_files, stop_reason, tests)
         work = Workdir(task, blobs, terraform, self._cloud, self._inits)
         return TaskReply(interpret(work), work.new_blobs)
 

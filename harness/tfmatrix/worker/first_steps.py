@@ -100,7 +100,7 @@ def _check_backend(init: Outcome, terraform: Terraform) -> Outcome:
     layout = replace(terraform.layout, root=f"{terraform.layout.root}/{BACKEND_FOLDER}")
     if not layout.module.is_dir():
         return init
-    probe = replace(terraform, layout=layout, var_files=()).init()
+    probe = replace(terraform, layout=layout, var_files=(), test_file=None).init()
     unknown = [d for d in probe.diagnostics if kind_of(d) in {*LACKING_MEMBER, ErrorKind.CORE_LACKS_BACKEND}]
     return _with_errors(init, probe, [found for found in unknown if BACKEND_STOPPER not in found.text])
 

@@ -19,7 +19,8 @@ def open_shell(directory: Path, store: Path, scratch: Path, cloud: FakeCloud) ->
     request = decode(TaskRequest, (directory / REPRO_TASK).read_bytes())
     task = request.task
     # Planning once leaves the fake API as the cell saw it, with the objects that data sources needed.
-    Executor(store, scratch, cloud).execute(replace(task, may_apply=False), request.blobs)
+    first = replace(task, may_apply=bool(task.tree.test_file))
+    Executor(store, scratch, cloud).execute(first, request.blobs)
     process.kill_all()  # a provider that waits for the next task
     layout = Layout(Scratch(scratch).task_folder, task.tree.root, task.tree.workspace)
     shutil.copytree(directory, layout.base, symlinks=True)

@@ -95,6 +95,16 @@ def _refresh(work: Workdir) -> Outcome:
     return control
 
 
+def _test(work: Workdir) -> Outcome:
+    def attempt() -> Outcome:
+        work.cloud.start_over()  # a teardown that was refused leaves its objects
+        return work.terraform.test()
+
+    outcome = work.traffic.watch(attempt)
+    work.cloud.start_over()  # for the shell of `repro`
+    return replace(outcome, wrote=work.traffic.wrote)
+
+
 def _marks(work: Workdir) -> Outcome:
     passed = work.first_plan(Step.MARKS, save=True).succeeded
     return Outcome(Step.MARKS, passed, marked=work.terraform.marked_values() if passed else None)
@@ -114,5 +124,6 @@ _STEPS: dict[Step, Callable[[Workdir], Outcome | None]] = {
     Step.UPGRADE: upgrading.upgrade,
     Step.SETTLE: upgrading.settle,
     Step.DESTROY: lambda work: work.traffic.watch(work.terraform.destroy),
+    Step.TEST: _test,
     Step.MARKS: _marks,
 }

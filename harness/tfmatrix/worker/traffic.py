@@ -68,4 +68,5 @@ class Traffic:
 
 def _expects_object(error: Diagnostic, outcome: Outcome) -> bool:
     """A data source, or a new resource that is part of another object, such as a NAT on a router."""
-    return is_in_data_source(error) or (outcome.stage is Stage.APPLY and parse_error(error.text).is_not_found)
+    creates = outcome.stage in (Stage.APPLY, Stage.TEST) and not error.in_teardown
+    return is_in_data_source(error) or (creates and parse_error(error.text).is_not_found)

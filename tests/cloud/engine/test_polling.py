@@ -114,3 +114,12 @@ def test_a_client_that_goes_on_waiting_is_reported_until_the_command_ends():
     assert client.cloud.stalled.answer is ReplyKind.POLLED_IN_VAIN
     client.cloud.take_requests()
     assert client.cloud.stalled is None
+
+
+def test_the_runs_of_a_test_read_the_same_object_without_waiting_for_it():
+    client = with_cache({})
+
+    def configure(_):
+        client.send("GET", "openidconnect/v1/userinfo")
+
+    assert waited(client, CACHE, pauses=[5], between=configure) is None

@@ -60,6 +60,10 @@ class PollWatch:
         self._written: dict[str, str] = {}  # the HTTP method of each object's last write
         self._never_read_back: set[str] = set()
 
+    def new_client(self) -> None:
+        """What it reads first repeats nothing of its own."""
+        self._repeats.clear()
+
     def patience(self, call: ApiCall, reply: HttpReply, wrote: bool) -> Patience:
         target = call.objects.key(call.target)
         self._never_read_back.discard(target)

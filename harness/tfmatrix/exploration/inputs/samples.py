@@ -6,22 +6,21 @@ from functools import lru_cache
 from typing import Any
 
 from tfmatrix.config import addresses
-from tfmatrix.config.filenames import loaded_files
+from tfmatrix.config.filenames import is_for_tests, loaded_files
 from tfmatrix.config.modules import Definition, File, Module
 from tfmatrix.config.packages import Kind, join
 from tfmatrix.hcl.evaluate import constant
 from tfmatrix.hcl.interpreter import Interpreter
-from tfmatrix.hcl.syntax import Member, Step, string
+from tfmatrix.hcl.syntax import Step, string
 from tfmatrix.hcl.values import UNKNOWN, EvaluationError, Value, wrap
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.secrets import is_secret_name
-from tfmatrix.plausible.guesses import known_string
 from tfmatrix.prepare.assembly import Assembly
+from tfmatrix.prepare.inputs.of_tests import is_sensitive, passing_runs, variables_of, without_secrets
 from tfmatrix.prepare.inputs.variables import values_in
 
 _EXAMPLES_READ = 60
 _EXAMPLES_USED = 8
-_TESTS = (".tftest.hcl", ".tofutest.hcl")
 _VARIABLE_FILES = (".tfvars", ".tfvars.json")
 
 
@@ -36,7 +35,7 @@ def _samples(assembly: Assembly) -> Iterator[tuple[str, Any]]:
     own = values_in(_files(assembly, root.folder, _VARIABLE_FILES))
     for name, value in (*_from_tests(assembly), *own.items(), *_from_examples(assembly)):
         variable = root.definitions.get(f"var.{name}")
-        if variable and not _is_sensitive(variable) and not is_secret_name(name) and value is not None:
+        if variable and not is_sensitive(variable) and not is_secret_name(name) and value is not None:
             yield name, without_secrets(variable, value)
 
 
@@ -49,19 +48,13 @@ def _files(assembly: Assembly, folder: str, suffixes: tuple[str, ...]) -> list[F
 
 
 def _from_tests(assembly: Assembly) -> Iterator[tuple[str, Any]]:
-    folder = assembly.root.folder
-    for file in (*_files(assembly, folder, _TESTS), *_files(assembly, join(folder, "tests"), _TESTS)):
-        body = file.document.body
-        shared = _values(body, {})
-        yield from shared.items()
-        for run in body.named("run"):
-            if not run.named("module", "expect_failures"):
-                yield from _values(run, shared).items()
-
-
-def _values(holder: Member, shared: dict[str, Any]) -> dict[str, Any]:
-    members = (member for block in holder.named("variables") for member in block.members)
-    return {member.name: constant(member.value, {"var": shared}) for member in members}
+    root = assembly.root
+    found = (
+        (at, name) for at in (".", "tests") for name in root.mount.package.entries(join(root.folder, at))
+    )
+    names = [join(at, name) for at, name in found if is_for_tests(name)]
+    for suite, run in assembly.inputs.sampled or passing_runs(root, names, assembly.loader):
+        yield from variables_of(suite, run).items()
 
 
 def _from_examples(assembly: Assembly) -> Iterator[tuple[str, Any]]:
@@ -100,15 +93,11 @@ class _Example(Interpreter):
         match path:
             case ("var", str(name), *_) if variable := self._module.definitions.get(f"var.{name}"):
                 value = self._given.get(name, constant(variable.argument("default")))
-                if value is not None and not _is_sensitive(variable) and not is_secret_name(name):
+                if value is not None and not is_sensitive(variable) and not is_secret_name(name):
                     return wrap(value), 2
             case ("local", str(name), *_) if name in self._module.locals:
                 return self.value(self._module.locals[name], {}), 2
         return Value(UNKNOWN), len(path)
-
-
-def _is_sensitive(variable: Definition) -> bool:
-    return any(constant(variable.argument(flag)) for flag in ("sensitive", "ephemeral"))
 
 
 def _known(value: Value) -> Any:
@@ -117,16 +106,3 @@ def _known(value: Value) -> Any:
     if isinstance(value.data, list):
         return [part for item in value.data if (part := _known(item)) is not None]
     return None if value.data is UNKNOWN else value.data
-
-
-def without_secrets(variable: Definition, value: Any) -> Any:
-    """A value of the variable, with made-up text in place of what is sensitive or named like a secret."""
-
-    def cleaned(part: Any, is_secret: bool) -> Any:
-        if isinstance(part, dict):
-            return {key: cleaned(item, is_secret or is_secret_name(key)) for key, item in part.items()}
-        if isinstance(part, list):
-            return [cleaned(item, is_secret) for item in part]
-        return known_string("password") if is_secret and part and isinstance(part, str) else part
-
-    return cleaned(value, _is_sensitive(variable) or is_secret_name(variable.labels[0]))

@@ -1,17 +1,19 @@
 """What data sources return in place of being read: `override_data`, a state's, or a folder's outputs."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from tfmatrix.config.evaluator import Scope
 from tfmatrix.config.modules import Definition, Module
+from tfmatrix.config.suites import Run, Suite
 from tfmatrix.model.addresses import Key, join_address, split_address, without_keys
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.outputs import Borrowed
 from tfmatrix.prepare.edits.call_paths import path_of
+from tfmatrix.prepare.inputs.of_tests import overrides_of
 from tfmatrix.support.hints import suggest
 
 _META_ARGUMENTS = {"count", "for_each", "provider", "depends_on"}
@@ -24,16 +26,35 @@ class Answer:
     is_partial: bool = False  # that folder's apply did not give them all
     doubtful: tuple[str, ...] = ()  # its outputs that rest on something made up
     is_recorded: bool = False  # in a user's state
+    test_file: str = ""  # which it was taken from. It is then doubted as much as what it replaces
+
+    @property
+    def origin(self) -> str:
+        if self.folder:
+            return f"the outputs of {self.folder}"
+        if self.is_recorded:
+            return "the state's values"
+        return f"`override_data` in {self.test_file}" if self.test_file else "`override_data`"
 
 
 # By instance key, where None stands for every other instance. Recorded ones go by their `path_of`.
 Answers = dict[Definition, dict[Key, Answer]]
 
 
-def answers_by_module(root: Scope, configuration: Configuration) -> dict[Module, Answers]:
+def answers_by_module(
+    root: Scope, configuration: Configuration, sampled: Sequence[tuple[Suite, Run]] = ()
+) -> dict[Module, Answers]:
     """All calls of a module share its files, and so must agree unless a state answers them."""
     told: defaultdict[str, dict[Key, Answer]] = defaultdict(dict)
-    for address, answer in answers_in(configuration):
+    of_tests = {
+        address: Answer(values, test_file=suite.file.origin.file)
+        for suite, run in reversed(sampled)
+        for address, values in overrides_of(suite, run).items()
+    }
+    own = dict(answers_in(configuration))
+    for address in own:
+        of_tests.pop(without_keys(address), None)
+    for address, answer in (of_tests | own).items():
         *calls, (name, key) = split_address(address)
         told[without_keys(join_address([*calls, (name, None)]))][key] = answer
     found: defaultdict[tuple[Module, Definition], dict[str, dict[Key, Answer]]] = defaultdict(dict)
@@ -52,9 +73,9 @@ def answers_by_module(root: Scope, configuration: Configuration) -> dict[Module,
             answers[module][definition] = recorded[definition]
         elif first and all(other == first for other in others):
             answers[module][definition] = first
-        elif own := by_call.keys() & map(without_keys, configuration.override_data):
+        elif clash := by_call.keys() & map(without_keys, configuration.override_data):
             raise ConfigError(
-                f"{configuration.path}: `override_data` sets {min(own)}, whose module has several calls. "
+                f"{configuration.path}: `override_data` sets {min(clash)}, whose module has several calls. "
                 f"Give the same values for each of {', '.join(by_call)}."
             )
     return answers

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from tfmatrix.config.modules import Definition, File, Module
 from tfmatrix.hcl.evaluate import constant
 from tfmatrix.hcl.syntax import Mapping, Member, string
+from tfmatrix.model.addresses import Key
 from tfmatrix.model.api import STAND_IN_URL
 from tfmatrix.model.families import CREDENTIALS, REDIRECTIONS, has_fake_api
 from tfmatrix.prepare.edits import stand_ins
-from tfmatrix.prepare.edits.answers import Answers
+from tfmatrix.prepare.edits.answers import Answer, Answers
 from tfmatrix.support.text import listed
 
 _CLUSTER_PROVIDERS = {"kubernetes", "kubernetes-alpha", "helm", "kubectl", "kustomization", "flux"}
@@ -18,6 +19,14 @@ _CLUSTER_SETTINGS = re.compile(r"exec|(kube)?config_(paths?|raw|context\w*)")
 # Managed resources whose whole job is to run a command. No edit leaves anything of them to plan.
 _COMMAND_RESOURCES = {"shell_script", "toolbox_external", "ssh_resource", "ssh_sensitive_resource"}
 _COMMAND_RESOURCES |= {"ansible_playbook", "external"}
+_NO_PROGRAM = '"tfmatrix-runs-no-program"'
+_RUNS_NOTHING = {
+    "program": f"[{_NO_PROGRAM}]",
+    "command": _NO_PROGRAM,
+    "read": _NO_PROGRAM,
+    "backend": '"local"',
+}
+DURATIONS = ("create_duration", "destroy_duration")  # of a `time_sleep`
 
 
 @dataclass(slots=True)
@@ -44,8 +53,15 @@ def needs_cluster(provider: str) -> bool:
     return provider.rpartition("/")[2] in _CLUSTER_PROVIDERS
 
 
-def disarm(module: Module, answers: Answers) -> Disarmed:
+def disarm(
+    module: Module, answers: Answers, overridden: Container[Definition] = (), *, applies: bool = True
+) -> Disarmed:
+    """`overridden` are the data sources that a test answers. They stay, with nothing left to run."""
     done = Disarmed()
+    for definition in module.of_kind("resource") if applies else ():
+        for file, duration in definition.named(*DURATIONS) if definition.labels[0] == "time_sleep" else ():
+            if duration.value:
+                file.editor.set_string(duration.value, "0s")
     for definition in module.of_kind("resource", "removed"):
         _disarm_resource(definition, done)
     for definition in module.of_kind("action"):
@@ -54,28 +70,51 @@ def disarm(module: Module, answers: Answers) -> Disarmed:
     for definition in module.of_kind("provider"):
         _disarm_provider(definition, module.provider_of(definition) or "", done)
     sources = module.of_kind("data", "ephemeral")
+    answers = {
+        definition: given
+        for definition, given in answers.items()
+        if definition not in overridden
+        and (
+            stand_ins.is_needed(definition)
+            or not _is_sample(given)
+            or stand_ins.is_answered(module, definition, given)
+        )
+    }
+    replaced = []
     for definition in sources:
-        if definition.labels[0] == "http" and definition not in answers:
-            _disarm_http(definition, done)
-    replaced = [
-        definition for definition in sources if stand_ins.is_needed(definition) or definition in answers
-    ]
+        if definition in overridden and stand_ins.is_needed(definition):
+            _empty_source(definition)
+        elif stand_ins.is_needed(definition) or definition in answers:
+            replaced.append(definition)
+        elif definition.labels[0] == "http":
+            _disarm_http(definition, done, is_overridden=definition in overridden)
     done.locals += stand_ins.replace(module, replaced, answers=answers)
     for definition in replaced:
         given = answers.get(definition, {})
-        if is_answered := stand_ins.is_answered(module, definition, given):
+        is_answered = stand_ins.is_answered(module, definition, given)
+        if is_answered and not _is_sample(given):
             done.answered[definition.address] = {name for one in given.values() for name in one.doubtful}
-        else:
+        elif not is_answered or stand_ins.is_needed(definition) or definition.labels[0] == "http":
             done.values.append(definition.address)
-        origins = {f"the outputs of {one.folder}" for one in given.values() if one.folder}
         if any(one.is_recorded for one in given.values()):
             done.recorded.append(definition.address)
-            origins.add("the state's values")
-        elif any(one.attributes and not one.folder for one in given.values()):
-            origins.add("`override_data`")
+        origins = {one.origin for one in given.values() if one.attributes or one.is_recorded}
         gives = listed([*sorted(origins), *([] if is_answered else ["made-up values"])])
         done.note(*definition.parts[0], f"{definition.address} is not read, and gives {gives}")
     return done
+
+
+def _is_sample(given: dict[Key, Answer]) -> bool:
+    return any(answer.test_file for answer in given.values())
+
+
+def _empty_source(definition: Definition) -> None:
+    for file, block in definition.parts:
+        for member in block.descendants():
+            if member.value and member.name in _RUNS_NOTHING:
+                file.editor.replace(member.value, _RUNS_NOTHING[member.name])
+            elif member.name in ("config", "interpreter"):
+                file.editor.remove(member)
 
 
 def leave_imports_out(module: Module, kept: Container[Member], done: Disarmed) -> None:
@@ -93,11 +132,7 @@ def _disarm_resource(definition: Definition, done: Disarmed) -> None:
         if (guard := lifecycle.argument("prevent_destroy")) and constant(guard) is not False:
             file.editor.replace(guard, "false")
     resource_type = definition.labels[0] if definition.labels else ""
-    if resource_type == "time_sleep":
-        for file, duration in definition.named("create_duration", "destroy_duration"):
-            if duration.value:
-                file.editor.set_string(duration.value, "0s")
-    elif resource_type == "helm_release":
+    if resource_type == "helm_release":
         for file, renderer in definition.named("postrender"):
             done.remove(file, renderer, "the post-renderer is not run")
     elif resource_type in _COMMAND_RESOURCES:
@@ -106,14 +141,15 @@ def _disarm_resource(definition: Definition, done: Disarmed) -> None:
         done.unsafe.append(f"{place}: {definition.address} runs commands, and cannot be disarmed")
 
 
-def _disarm_http(definition: Definition, done: Disarmed) -> None:
+def _disarm_http(definition: Definition, done: Disarmed, *, is_overridden: bool) -> None:
     for file, url in definition.named("url"):
         if url.value:
             file.editor.set_string(url.value, STAND_IN_URL)
     for file, member in definition.named("request_headers", "request_body", "retry"):
         file.editor.remove(member)
-    done.values.append(definition.address)
-    done.note(*definition.parts[0], f"{definition.address} is answered with an empty JSON object")
+    if not is_overridden:
+        done.values.append(definition.address)
+        done.note(*definition.parts[0], f"{definition.address} is answered with an empty JSON object")
 
 
 def _disarm_provider(definition: Definition, provider: str, done: Disarmed) -> None:

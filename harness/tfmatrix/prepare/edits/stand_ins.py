@@ -43,9 +43,9 @@ def replace(
     module: Module, definitions: list[Definition], *, unknown: bool = False, answers: Answers | None = None
 ) -> list[str]:
     """Edit the module, and return the local values that it now needs."""
-    # References first: one stand-in's `count` may use another.
-    made_up = {definition: _redirect_references(module, definition) for definition in definitions}
-    values = [_answered(one, made_up[one], (answers or {}).get(one, {})) for one in definitions]
+    for definition in definitions:  # references first: one stand-in's `count` may use another
+        _redirect_references(module, definition)
+    values = [_answered(one, made_up_value(module, one), (answers or {}).get(one, {})) for one in definitions]
     values = [_unknown(value) if unknown else value for value in values]
     return [_replace_block(definition, value) for definition, value in zip(definitions, values, strict=True)]
 
@@ -95,8 +95,7 @@ def local_name(definition: Definition) -> str:
     return "tfmatrix--" + definition.address.replace(".", "--")
 
 
-def _redirect_references(module: Module, definition: Definition) -> Any:
-    """Returns an instance's value, in the shape that the references expect."""
+def _redirect_references(module: Module, definition: Definition) -> None:
     head = tuple(definition.address.split("."))
     dotted = r"\s*\.\s*".join(map(re.escape, head))
     pattern = re.compile(rf"(?<![\w.])(?<!\w-){dotted}(?![\w-])".encode())
@@ -117,6 +116,10 @@ def _redirect_references(module: Module, definition: Definition) -> Any:
         for reference in expression.references():
             if reference.path[: len(head)] == head and expression not in addresses:
                 file.editor.substitute(reference, pattern, local)
+
+
+def made_up_value(module: Module, definition: Definition) -> Any:
+    """An instance's, in the shape that the references expect."""
     value: Any = NEVER_READ.get(definition.labels[0], {"id": "-"})
     reads = [(steps, str) for steps in reads_of(module, definition)]
     indexed = {steps[:at] for steps, _ in reads for at, step in enumerate(steps) if isinstance(step, int)}

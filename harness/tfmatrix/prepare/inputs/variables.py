@@ -13,13 +13,15 @@ from tfmatrix.config.checkout import Checkout
 from tfmatrix.config.filenames import OWN_FOLDER, TEMPLATE_SUFFIX, is_automatic_variables
 from tfmatrix.config.loader import Loader
 from tfmatrix.config.modules import File, Module, Part
-from tfmatrix.config.packages import Kind, Package, join
+from tfmatrix.config.packages import Kind, Package, join, parent
 from tfmatrix.config.reader import Reader
+from tfmatrix.config.suites import Run, Suite, load_suite
 from tfmatrix.hcl.evaluate import constant
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.results import Untested
 from tfmatrix.prepare.inputs.invent import invent_values
+from tfmatrix.prepare.inputs.of_tests import invent_for_runs, passing_runs, variables_of
 from tfmatrix.support.files import decode_text, read_text
 from tfmatrix.support.hints import nearest
 from tfmatrix.support.wording.reasons import Assumption, Unused
@@ -37,6 +39,8 @@ class RootInputs:
     invented: dict[str, Any]
     notes: list[str]
     assumptions: list[str]  # at a git ref
+    suite: Suite | None  # the test file to run
+    sampled: list[tuple[Suite, Run]]  # the runs that a first plan takes values from
 
     @property
     def written(self) -> dict[str, Part]:
@@ -64,7 +68,8 @@ def read_inputs(configuration: Configuration, root: Module, loader: Loader) -> R
         if assumption:
             assumptions.append(assumption.format(file.origin.file, configuration.ref))
     declared = {variable.labels[0] for variable in root.of_kind("variable")}
-    if values := {name: value for name, value in configuration.vars.items() if name in declared}:
+    takes_all = bool(configuration.test_file)  # it has variables of its own
+    if values := {n: value for n, value in configuration.vars.items() if takes_all or n in declared}:
         passed.append(values_file(reader, root, "vars", values))
     # A required variable had some value before its file was written, and today's is the likeliest.
     required = {
@@ -76,12 +81,25 @@ def read_inputs(configuration: Configuration, root: Module, loader: Loader) -> R
         passed.insert(0, values_file(reader, root, "required", values))
     given = values_in(automatic + passed)
     loader.follow(root, given)
+    suite = load_suite(root, configuration.test_file, loader, given) if configuration.test_file else None
+    if suite and (folder := parent(suite.file.path)) != root.folder:
+        automatic += automatic_files(reader, Module(root.mount, folder, []))
+        given = values_in(automatic + passed)
+    sampled = list(passing_runs(root, configuration.sampled_tests, loader))
     # Terraform may read a file that tfmatrix cannot, and an invented value would beat the one in it.
     unread = [file.place(line) for file in automatic if (line := file.document.error_line)]
     notes = [f"{place}: tfmatrix cannot parse this, so it invents no value." for place in unread]
-    invented = invent_values(root, given) if configuration.invent_vars and not unread else {}
+    invented = {}
+    if configuration.invent_vars and not unread:
+        invented = invent_for_runs(suite, given) if suite else invent_values(root, given)
+    for source, run in sampled[:1]:  # the values of one run go together
+        taken = {name: value for name, value in variables_of(source, run).items() if name in invented}
+        notes += [f"Took values from {source.file.place_of(run.block)} for: {', '.join(taken)}."] * bool(
+            taken
+        )
+        invented |= taken
     invented |= {name: value for name, value in configuration.assumed.items() if name not in given}
-    return RootInputs(automatic, passed, given, invented, notes, assumptions)
+    return RootInputs(automatic, passed, given, invented, notes, assumptions, suite, sampled)
 
 
 def _named_text(package: Package, path: Path) -> tuple[str, Assumption | None]:

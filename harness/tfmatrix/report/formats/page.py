@@ -16,6 +16,7 @@ from tfmatrix.report.grid import LABEL_MEANINGS, MEANINGS, GridEntry, GridRow, g
 from tfmatrix.report.groups import FixtureResults, grouped, place, warnings_of
 from tfmatrix.report.not_tested import GATHERED, left_undone, not_tested
 from tfmatrix.report.overview import TITLE, Overview
+from tfmatrix.report.runs import run_line, runs_section
 from tfmatrix.report.spans import describe, release_title
 from tfmatrix.results.order import release_order
 from tfmatrix.results.outcome import Status, has_verdict, incomplete_reasons, status
@@ -77,6 +78,7 @@ def render_page(overview: Overview, links: Mapping[str, str] | None = None) -> s
         not_tested=[] if overview.has_account else not_tested(overview),
         caveats=[Section(t, items(lines)) for t, lines in overview.caveats.items() if t not in GATHERED],
         strips=_strips,
+        runs=runs_section,
         share=coverage.share,
         numbers={cell.id: number for number, cell in enumerate(cells)},
         verdicts=[verdict for verdict in Verdict if verdict in verdicts],
@@ -165,6 +167,7 @@ def _sections(cell: CellResult, shown: GridEntry) -> Iterator[dict[str, object]]
     yield _section("Not imported", cell.not_imported, "first")
     yield _section("Upgraded from", [cell.baseline.label] if cell.baseline else [])
     yield _section("Explored inputs", tfvars(cell.inputs), "code", *([] if cell.findings else ["first"]))
+    yield _section("Tests", [*map(run_line, cell.tests)], *([] if cell.findings else ["first"]))
     yield _section("Not tested", [f"{entry.what}: {entry.why}" for entry in cell.untested])
     yield _section("Warnings", warnings_of(cell))
     yield _section("Stages", [", ".join(cell.stages)] if cell.stages else [])

@@ -45,6 +45,9 @@ class Doubt(StrEnum):
     READS_IMPORTED = "It depends on {}, whose import could not be rehearsed."
     NOT_FOUND = "It is in the state, but this version did not find it in the fake API."
     NOT_EXPORTED = "The export does not hold its object, or not in a form that the provider reads."
+    FILLED_IN = "It depends on {}, which Google chooses and the fake API made up."
+    TEARDOWN_FAILED = "The teardown after the last run did not go through."
+    NO_WITNESS = "This core may be too old for it, and {} could not be asked."
     MAYBE_MOVED = "It may be a moved resource that the baseline could not create."
 
 
@@ -92,6 +95,7 @@ class GapKind(Enum):
     GA_FOR_BETA = "{} ({}:{}) was left out: the GA build, which stood in for google-beta, refuses it."
     LEFT_OUT = "{} ({}:{}) was left out, because it needs something else that was."
     REFUSED = "{} ({}:{}) was left out, because it has an error."
+    NO_TESTS = "No test ran: no *.tftest.hcl file with a `run` block is in the folder or in its `tests`."
     DESTROY_ON_STATE = "A destroy cannot be rehearsed on a user's state."
 
 
@@ -165,7 +169,12 @@ class Unused(StrEnum):
     UNREADABLE_FOLDER = "it cannot be read."
     ODD_NAME = "a fixture's path cannot be spelled like this. Rename the folder."
     TERRAGRUNT = "tfmatrix does not run Terragrunt. Check the module that it calls, with --var-file."
-    OTHER_KIND = "tfmatrix does not run Terraform's tests or stacks."
+    STACK = "tfmatrix does not run Terraform's stacks."
+    TEST_FILE = "it was not run. `tfmatrix test` runs it."
+    STRAY_TEST_FILE = "it is neither in a module's folder nor below its `tests` or `test`."
+    NO_RUNS = "it has no `run` block."
+    NO_TEST_COMMAND = "Terraform runs tests from 1.6 on."
+    CORE_LACKS = "{} cannot run it, and {} can. {}:{}: {}"
     SECOND_FIXTURE_FILE = "only the fixture.yaml beside it is read."
     NOT_LOADED = "Terraform does not load a file with this name."
     VARIABLE_FILE = "no cell reads it. Name it with --var-file or in `var_files`."

@@ -43,6 +43,8 @@ def claim(finding: Finding) -> Phrase:
     name, address = (shorten(part or "", MAX_NAME) for part in (finding.name, finding.address))
     summary = shorten(finding.summary.rstrip("."), 120)
     match finding.kind:
+        case Verdict.ASSERTION if finding.run:
+            return "the test ", Code(name), " fails"
         case Verdict.REPLACE if address and name:
             return Code(name), " forces the replacement of ", Code(address)
         case Verdict.UPDATE if address and name and not finding.forgotten:

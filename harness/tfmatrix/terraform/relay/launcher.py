@@ -60,7 +60,15 @@ class Relay(Launcher):
         self._watched: dict[str, str] = {}
         self.new_schemas: dict[str, bytes] = {}  # for the host to put in the store
 
-    def serve(self, core: str, name: str, binary: Binary, *, validates: bool = True) -> None:
+    def serve(
+        self,
+        core: str,
+        name: str,
+        binary: Binary,
+        *,
+        validates: bool = True,
+        most_configured: int | None = None,
+    ) -> None:
         """Raises PluginError for a provider that the relay cannot stand in front of."""
         launch = partial(Plugin, stored_binary(self._store, binary.sha256), self._cwd, self._env)
         schema, running = self._stored_schema(binary), None
@@ -74,6 +82,7 @@ class Relay(Launcher):
             running = running or self._spares.take(binary.sha256, self._cwd)
         self._servers[address] = ProviderServer(schema, self._keep, launch, running)
         self._servers[address].validates = validates
+        self._servers[address].most_configured = most_configured
 
     def _stored_schema(self, binary: Binary) -> RawSchema | None:
         try:

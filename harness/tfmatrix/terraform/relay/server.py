@@ -36,6 +36,9 @@ class ProviderServer(grpc.GenericRpcHandler):
     ) -> None:
         self.doubt: str | None = None  # why the answer might differ from a plain run's
         self.validates = True  # if not, no resource or data source is refused for its values
+        # For a command that configures anew for each run, and never says when it is done with an instance.
+        self.most_configured: int | None = None
+        self._retired: dict[str, str] = {}  # the logs of the processes that were stopped for that
         self._protocol = schema.protocol
         cut = schema.cut(keep)
         self._must_request_schema, self._emptied = cut.must_be_requested, cut.emptied
@@ -91,6 +94,11 @@ class ProviderServer(grpc.GenericRpcHandler):
         with self._lock:
             if peer in self._configured:
                 return self._configured[peer]
+            if peer in self._retired and call in NEED_CONFIGURATION:
+                raise PluginError("it was taken to be no longer in use")
+            if call in CONFIGURE and len(self._configured) == self.most_configured:
+                oldest = next(iter(self._configured))
+                self._retired[oldest] = self._configured.pop(oldest).stop()
             # An earlier command's configuration must not stand in for another, or for one that is missing.
             is_choosy = call in CONFIGURE or call in NEED_CONFIGURATION
             if self._shared and is_choosy and self._shared.configuration not in (None, wanted):
@@ -112,8 +120,8 @@ class ProviderServer(grpc.GenericRpcHandler):
             fit = shared + used if may_keep_configured else shared
             self._shared = next((plugin for plugin in fit if plugin.is_reusable), None)
             ended = [plugin for plugin in (*used, *shared, *self._set_aside) if plugin is not self._shared]
-            self._configured, self._set_aside = {}, []
-        return "".join(plugin.stop() for plugin in ended)
+            logs, self._configured, self._set_aside, self._retired = self._retired.values(), {}, [], {}
+        return "".join([*logs, *(plugin.stop() for plugin in ended)])
 
     def close(self) -> Plugin | None:
         """Returns the process that would have served the next command, for the caller to keep or stop."""
