@@ -1,5 +1,6 @@
 """Each benchmark runs to its end at a tiny size. It may miss its targets there, and so exit 1."""
 
+import hashlib
 import re
 import subprocess
 import sys
@@ -26,7 +27,11 @@ def printed(name, *arguments):
 
 
 def test_every_benchmark_has_a_test_here():
-    names = {file.stem for file in REPOSITORY.glob("benchmarks/*.py")} - {"peers"}  # a part of `speed`
+    names = {file.stem for file in REPOSITORY.glob("benchmarks/*.py")} - {
+        "peers",
+        "go_tests",
+        "steps",
+    }  # parts of others
     assert {name for name in names if f"test_{name}" not in globals()} == set()
 
 
@@ -35,6 +40,46 @@ def test_api_coverage(tmp_path):
     page = f'subcategory: "Pub/Sub"\n\n```hcl\n{TOPIC % ""}```\n'
     write_files(tmp_path, {"r/topic.html.markdown": page})
     assert "1 of 1 (100.0%) apply and plan empty; 0 hang" in printed("api_coverage", tmp_path, "--seed", 1)
+
+
+GO_TEST = """
+func TestAccTopic(t *testing.T) {
+	t.Parallel()
+	context := map[string]interface{}{"suffix": acctest.RandString(t, 10)}
+	acctest.VcrTest(t, resource.TestCase{
+		Steps: []resource.TestStep{
+			{Config: topic(context, "a")},
+			{ResourceName: "google_pubsub_topic.this", ImportState: true},
+			{Config: topic(context, "b")}, // an edit
+			{Config: topic(context, "B"), ExpectError: regexp.MustCompile(`Error 400`)},
+		},
+	})
+}
+
+func topic(context map[string]interface{}, team string) string {
+	return acctest.Nprintf(`resource "google_pubsub_topic" "this" {
+  name = "topic-%{suffix}"`, context) +
+		fmt.Sprintf("\\n  labels = { team = %q }\\n}", team)
+}
+"""
+
+
+@pytest.mark.binaries
+@pytest.mark.parametrize(("options", "result"), [([], "1 decided right"), (["--refusals"], "1 found")])
+def test_acceptance(tmp_path, options, result):
+    commit(tmp_path, {"google/services/pubsub/topic_test.go": GO_TEST}, tag=f"v{GOOGLE}")
+    half = ("learn", "judge")[hashlib.sha256(b"TestAccTopic").digest()[0] % 2]
+    versions = ["--terraform", TERRAFORM, "--google", GOOGLE]
+    assert f"Of 1: {result}" in printed("acceptance", tmp_path, "--half", half, *versions, *options)
+
+
+@pytest.mark.binaries
+def test_reported_refusals(tmp_path):
+    report = {"error": "label", "google": GOOGLE, "after": TOPIC % '  labels = { team = "Data" }\n'}
+    write_files(tmp_path, {"reports.yaml": {"capital": report}})
+    assert "1 of 1 caught" in printed(
+        "reported_refusals", tmp_path / "reports.yaml", "--terraform", TERRAFORM
+    )
 
 
 def test_api_fidelity(tmp_path):

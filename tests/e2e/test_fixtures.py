@@ -30,6 +30,19 @@ ANSWERS = {
         )
         for core in ("terraform-0.13.7", "terraform-1.9.8")
     },
+    **{
+        f"gke-autopilot-disk-driver/without/{core}/google-5.42.0": (
+            "invalid",
+            (
+                "addons_config.gce_persistent_disk_csi_driver_config",
+                "google_container_cluster.main",
+                "main.tf",
+                11,
+            ),
+        )
+        for core in ("terraform-0.13.7", "terraform-1.9.8")
+    },
+    "gke-autopilot-disk-driver/with/terraform-1.9.8/google-5.42.0": ("ok", None),
     "gke-filestore-autopilot/autopilot/terraform-1.9.8/google-6.5.0": ("ok", None),
     "gke-filestore-autopilot/standard/terraform-1.9.8/google-6.4.0": ("ok", None),
     **{

@@ -90,7 +90,7 @@ def test_a_forgotten_resource_is_reported_and_not_as_destroyed(tmp_path):
     matrix = {"terraform": [TERRAFORM], "providers": {"google": [GOOGLE]}, "fixtures": [fixture]}
     files = {
         "old/main.tf": TOPIC,
-        "new/main.tf": removed + TOPIC.replace('"a"', '"b"'),
+        "new/main.tf": removed + TOPIC.replace('"a"', '"b"').replace("jobs", "tasks"),
         "matrix.yaml": matrix,
     }
     findings = run_project(tmp_path, files).cell("new")["findings"]

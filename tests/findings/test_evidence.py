@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.cloud.helpers import LOCATION, NEW, PROJECT, PUBSUB, Client
-from tfmatrix.findings.evidence import named_alike, with_evidence
+from tfmatrix.findings.evidence import named_alike, with_evidence, with_evidence_of_edit
 from tfmatrix.model.api import ApiSeed
 from tfmatrix.model.results import AttributeChange
 from tfmatrix.scenario.transcript import Action, Mismatch, PlannedChange
@@ -99,3 +99,33 @@ def test_a_learned_value_is_named_only_if_the_change_shows_it(before, shown):
 def test_an_attribute_is_matched_with_fields_by_more_than_a_common_word(attribute, fields):
     known = ["guestAccelerators", "config.kubeletConfig.cpuCfsQuota", "autopilot.enabled"]
     assert named_alike(attribute, known) == fields
+
+
+FIREWALL = f"compute/compute/v1/{PROJECT}/global/firewalls"
+
+
+@pytest.mark.parametrize(
+    ("sent", "change", "origin"),
+    [
+        ({"priority": 5}, ("disabled", True, False), Mismatch.EDIT_NOT_SENT),
+        ({"priority": 5}, ("description", "old text", "new text"), Mismatch.EDIT_NOT_SENT),
+        ({"description": "old text"}, ("description", "old text", "new text"), Mismatch.OLD_VALUE_SENT),
+        # It went under another name.
+        ({"comment": "new text"}, ("description", "old text", "new text"), Mismatch.UNCLEAR),
+        # Google may clear what a block that is sent leaves out.
+        ({"logConfig": {}}, ("log_config.0.enable", True, False), Mismatch.UNCLEAR),
+        # No field of this name came back, so it may have another.
+        ({"priority": 5}, ("paused", True, False), Mismatch.UNCLEAR),
+    ],
+)
+def test_an_edit_is_judged_from_its_request(sent, change, origin):
+    client, (path, *values) = Client(), change
+    client.post(
+        FIREWALL, {"name": "f", "disabled": True, "description": "old text", "logConfig": {"enable": True}}
+    )
+    client.cloud.take_requests()
+    client.call("PATCH", f"{FIREWALL}/f", sent)
+    client.get(f"{FIREWALL}/f")
+    planned = PlannedChange("x.f", Action.UPDATE, (AttributeChange(path, *map(json.dumps, values)),))
+    traced = with_evidence_of_edit(planned, "f", client.cloud.take_requests(), ApiSeed())
+    assert traced.evidence[path].mismatch is origin

@@ -71,7 +71,7 @@ def test_an_immutable_change_replaces_and_a_mutable_one_settles(tmp_path):
     replaced, updated = outcome.cell("immutable"), outcome.cell("mutable")
     assert {(found["kind"], found["address"], found["name"]) for found in replaced["findings"]} == {
         ("replace", f"{kind}.this", field) for kind, field in IMMUTABLE.items()
-    }
+    } | {("invalid", "google_kms_crypto_key.this", "name")}  # the old key stays, and keeps its name
     assert {(found["kind"], found["address"]) for found in updated["findings"]} == {
         ("update", f"{kind}.this") for kind in IMMUTABLE
     }

@@ -12,9 +12,10 @@ from tfmatrix.cloud.engine.dispatch import is_write, route_request, serve
 from tfmatrix.cloud.engine.facts import FactTable, shipped_facts
 from tfmatrix.cloud.engine.objects import Objects
 from tfmatrix.cloud.engine.polling import Patience, PollWatch
+from tfmatrix.cloud.engine.refusing import enforce
 from tfmatrix.cloud.engine.store import ObjectStore
 from tfmatrix.cloud.inventory import load_inventory
-from tfmatrix.cloud.routing.discovery import DOMAIN
+from tfmatrix.cloud.routing.discovery import DOMAIN, is_no_path
 from tfmatrix.cloud.services import service_named
 from tfmatrix.cloud.wire.fields import field_paths
 from tfmatrix.cloud.wire.messages import GRPC, ApiError, HttpReply, HttpRequest, Json, NotFound, Unserved
@@ -22,12 +23,14 @@ from tfmatrix.cloud.wire.proxy import Proxy
 from tfmatrix.model.api import (
     DUMMY_TOKEN,
     FAKE_API,
+    NO_SUCH_PATH,
     PROJECT,
     STAND_IN_URL,
     ApiRequest,
     ApiSeed,
     Inventory,
     ObjectAge,
+    Refusal,
     ReplyKind,
 )
 
@@ -43,6 +46,7 @@ class FakeCloud:
         self._authority_file = directory / "fake-cloud-ca.pem"
         self._lock = threading.RLock()
         self.served = 0  # requests, whatever was reset in between
+        self.knows_all_paths = False  # a read at a path that the API cannot have is no gap, but a 404
         self.reset(ApiSeed())
 
     def __enter__(self) -> Self:
@@ -69,6 +73,7 @@ class FakeCloud:
         with self._lock:
             facts = (self._facts or shipped_facts()) if seed.age is ObjectAge.NEW else None
             self._store = ObjectStore(seed.fields, snapshot, facts)
+            self._waived = seed.waived
             self._log: list[ApiRequest] = []
             self.write_times: list[float] = []  # since the epoch
             self._lacking: dict[ApiRequest, tuple[Objects, dict[str, Json]]] = {}
@@ -124,6 +129,11 @@ class FakeCloud:
                 self._invented.append((objects.service_name, name, wanted[name]))
             return bool(missing)
 
+    def is_made_up(self, key: str) -> bool:
+        service, _, name = key.partition("/")
+        with self._lock:
+            return Objects(self._store, service_named, service).is_made_up(name)
+
     def respond(self, request: HttpRequest) -> HttpReply:
         if request.method == GRPC:
             from tfmatrix.cloud.transcoding import answer_call  # few workers ever need it
@@ -148,7 +158,7 @@ class FakeCloud:
                 return HttpReply.of(_USER)
             self.served += 1
             reply, entry = self._serve(request)
-            self._log.append(replace(entry, sent=request.body, reply=reply.body))
+            self._log.append(replace(entry, query=request.query, sent=request.body, reply=reply.body))
             self.write_times += [time.time()] if entry.write else []
             return reply
 
@@ -157,18 +167,29 @@ class FakeCloud:
         return ApiError(status, message).reply()
 
     def _serve(self, request: HttpRequest) -> tuple[HttpReply, ApiRequest]:
+        if self.knows_all_paths and request.method == "GET" and is_no_path(request):
+            message = f"The requested URL {request.path} was not found on this server."
+            missing = Refusal(NO_SUCH_PATH, message, "the API's Discovery document, which has no such path")
+            entry = ApiRequest(request.method, request.url, 404, ReplyKind.NO_SUCH_PATH, refusal=missing)
+            return ApiError(404, message).reply(), entry
         call: ApiCall | None = None
+        refusal = None
+        self._store.journal.clear()
         try:
             call = route_request(self._store, service_named, request)
-            reply = serve(call, service_named(call.objects.service_name))
+            reply = serve(call, service := service_named(call.objects.service_name))
+            if is_write(call.route):
+                enforce(call, service, self._waived)
             answer = ReplyKind.NOT_FOUND if call.lacking else ReplyKind.SERVED
         except ApiError as error:
-            reply, answer = error.reply(), error.answer
+            reply, answer, refusal = error.reply(), error.answer, error.refusal
             if call and isinstance(error, NotFound) and not call.lacking:
                 call.lacking[error.name] = {}
         except Exception as error:
             reply, answer = self._crashed(request, error), ReplyKind.UNKNOWN_ROUTE
-        entry = ApiRequest(request.method, request.url, reply.status, answer, write=request.method != "GET")
+        entry = ApiRequest(
+            request.method, request.url, reply.status, answer, request.method != "GET", refusal=refusal
+        )
         if call:
             target, returned = call.objects.key(call.target), field_paths(call.shown)
             learned = tuple(dict.fromkeys(call.learned))

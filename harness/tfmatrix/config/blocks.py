@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from tfmatrix.config.modules import Module
+from tfmatrix.hcl.evaluate import constant
 from tfmatrix.hcl.syntax import Document, Member
 from tfmatrix.model.workspace import Block
 
@@ -12,11 +13,14 @@ def list_blocks(root: Module) -> Iterator[Block]:
     for prefix, module in root.instances():
         for definition in module.definitions.values():
             provider = module.provider_of(definition)
+            guards = (one.argument("prevent_destroy") for _, one in definition.named("lifecycle"))
+            prevents_destroy = [constant(guard) for guard in guards if guard][-1:] in ([True], ["true"])
             for file, block in definition.parts:
                 first, last = file.document.lines(block)
                 members = _members(file.document, block)
                 address, dynamic = prefix + definition.address, tuple(dict(dynamic_blocks(block)))
-                yield Block(address, block.name, file.path, first, last, members, provider, dynamic)
+                where = address, block.name, file.path, first, last
+                yield Block(*where, members, provider, dynamic, prevents_destroy)
 
 
 def dynamic_blocks(block: Member) -> Iterator[tuple[str, Member]]:

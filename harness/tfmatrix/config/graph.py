@@ -12,6 +12,7 @@ from tfmatrix.config.secrets import may_hold_secret, secrets_held, secrets_read
 from tfmatrix.hcl.native import parse_expression
 from tfmatrix.hcl.syntax import Call, Expression, Mapping, Member, Reference, Step, string
 from tfmatrix.model.cells import WORKSPACE
+from tfmatrix.model.families import has_fake_api
 from tfmatrix.model.workspace import Cause, Influence
 
 _Path = tuple[str, ...]
@@ -19,6 +20,9 @@ _REPETITION = ("count", "for_each")
 _ORDERING = {"depends_on", "ignore_changes", "provider", "providers", "provisioner", "connection"}
 # What a computed attribute, such as `id`, `self_link` or `email`, is usually built from.
 _IDENTITY = {"name", "name_prefix", "project", "location", "region", "zone", "parent", "prefix", "input"}
+# The provider builds these from the configuration, or the fake API does so as Google would.
+_FAITHFUL = _IDENTITY | {"id", "self_link", "email", "member", "instance_group", "address"}
+_KEEP_CALLS = (Cause.INVENTED, Cause.PROVIDER, Cause.EXPLORED, Cause.COMPUTED)
 
 
 @dataclass(slots=True, eq=False)
@@ -50,6 +54,7 @@ class Graph:
         self._contents: defaultdict[_Node, list[_Node]] = defaultdict(list)  # of each module call
         # What is read of a remote state, by its address and an output's name; None for all of them.
         self._state_outputs: defaultdict[tuple[str, Step], _Node] = defaultdict(lambda: _Node(()))
+        self._computed = _Node(())  # any other attribute of a resource that the fake API serves
         self._uses: list[tuple[_Node, str, Module, Expression]] = []
         self._secret_sources: list[tuple[_Node, str, Cause, Expression]] = []
         self._add_module("", root)
@@ -141,6 +146,9 @@ class Graph:
             pending = [starts[address] for address in blocks or [subject]]
         return self._spread(cause, subject, pending)
 
+    def influence_of_computed(self) -> Influence:
+        return self._spread(Cause.COMPUTED, "an attribute of another resource", [self._computed])
+
     def secrets(self, root: Scope, made_up: Set[str]) -> Iterator[Influence]:
         """A source that holds nothing, or only what tfmatrix `made_up`, has no secret to lose."""
         instances = {scope.prefix: scope for scope in root.walk()}
@@ -163,7 +171,7 @@ class Graph:
             for address, member in node.marks:
                 members[address].add(member)
             # Any real input would call the module too, so its errors stand unless an argument is invented.
-            contents = [] if cause in (Cause.INVENTED, Cause.PROVIDER) else self._contents.get(node, [])
+            contents = [] if cause in _KEEP_CALLS else self._contents.get(node, [])
             for dependent in (*node.dependents, *contents):
                 if dependent not in reached:
                     reached.add(dependent)
@@ -263,6 +271,14 @@ class Graph:
             found = [self._state_outputs[address, output], *self._attributes(address, steps)]
         else:
             found = self._attributes(address, steps)
+            attribute = next((step for step in steps if isinstance(step, str)), "")
+            is_known = attribute in _FAITHFUL or (attribute and definition.argument(attribute))
+            if (
+                definition.kind == "resource"
+                and has_fake_api(module.provider_of(definition))
+                and not is_known
+            ):
+                found = [*found, self._computed]
         return [self._results[address], *found]
 
     def _parts(self, address: str, steps: tuple[Step, ...]) -> list[_Node]:

@@ -8,8 +8,10 @@ from itertools import takewhile
 
 from tfmatrix.engine.cache import Cache, key_of
 from tfmatrix.engine.workers import Workers
+from tfmatrix.findings.blame import Blame
+from tfmatrix.findings.refusals import rules_to_waive
 from tfmatrix.findings.source_map import SourceMap
-from tfmatrix.model.api import ObjectAge
+from tfmatrix.model.api import EVERY_RULE, ObjectAge
 from tfmatrix.model.releases import Binary, Release
 from tfmatrix.model.workspace import Blobs, Cause
 from tfmatrix.scenario.jobs import Job, Scenario
@@ -60,6 +62,15 @@ class JobRun:
     is_isolated: bool
 
     def rehearsals(self) -> list[Rehearsal]:
+        """A rule whose refusals are not the configuration's doing is waived, so that it hides nothing."""
+        blame = Blame(SourceMap(self.job.target.workspace, self.blobs), left_out=self.job.header.left_out)
+        while True:
+            done, waived = self._on_each_age(), set(self.job.api.waived)
+            if not (rules := {rule for one in done for rule in rules_to_waive(one, blame)} - waived):
+                return done
+            self.job = replace(self.job, api=replace(self.job.api, waived=tuple(sorted(waived | rules))))
+
+    def _on_each_age(self) -> list[Rehearsal]:
         """New objects go first. If they showed nothing that old ones lack, that rehearsal stands for both."""
         done: list[Rehearsal] = []
         for age in self.job.ages:
@@ -80,11 +91,10 @@ class JobRun:
             elif scenario.role is Role.CELL:
                 seen = self._cell(task, other_age)
                 is_planned = seen.passed(Step.PLAN)
-            elif scenario.role is Role.BASELINE and scenario.start is Start.FRESH and age is ObjectAge.NEW:
-                seen = self._baseline_on_new_objects(task)
+            elif scenario.role is Role.BASELINE:
+                seen = self._baseline(task)
             else:  # a fresh apply is a baseline too, so an upgrade from these versions shares it
-                snapshot = task.snapshot and replace(task.snapshot, control=())
-                seen = self._shared(replace(task, snapshot=snapshot))
+                seen = self._shared(task)
             left = seen.snapshot
             yield scenario, seen
 
@@ -137,6 +147,16 @@ class JobRun:
         seen = self.workers.run(replace(task, known=known), self.blobs).transcript
         if (validate := seen.of(Step.VALIDATE)) and validate.succeeded:
             self.validated[same_code] = validate
+        return seen
+
+    def _baseline(self, task: Task) -> Transcript:
+        """It exists in production, whatever Google would say to it today."""
+        task = replace(task, snapshot=task.snapshot and replace(task.snapshot, control=()))
+        is_on_new_objects = not task.snapshot and task.api.age is ObjectAge.NEW
+        run = self._baseline_on_new_objects if is_on_new_objects else self._shared
+        seen = run(task)
+        if any(e.refusal and e.refusal.can_be_waived for outcome in seen.outcomes for e in outcome.errors):
+            return run(replace(task, api=replace(task.api, waived=(EVERY_RULE,))))
         return seen
 
     def _baseline_on_new_objects(self, task: Task) -> Transcript:

@@ -19,13 +19,12 @@ from tfmatrix.hcl.forms import all_operands, operands
 from tfmatrix.hcl.interpreter import Names
 from tfmatrix.hcl.syntax import Expression, Member, Reference, Step
 from tfmatrix.hcl.values import UNKNOWN, Entries, Value, parts_of, unknown
-from tfmatrix.model.families import NEVER_READ, has_fake_api
+from tfmatrix.model.families import NEVER_READ, has_fake_api, is_computed_locally
 from tfmatrix.model.results import CellResult, Finding, Verdict
 from tfmatrix.model.schemas import BlockSchema
 from tfmatrix.prepare.assembly import Assembly
 from tfmatrix.prepare.edits.disarm import DURATIONS
 from tfmatrix.prepare.edits.suites import written_duration
-from tfmatrix.prepare.influences import COMPUTED_LOCALLY
 from tfmatrix.support.deciding import decided
 from tfmatrix.support.wording.reasons import Doubt
 from tfmatrix.terraform.diagnostics import parse_error
@@ -216,7 +215,7 @@ class _Trace:
             return
         elif kind in ("http", *NEVER_READ):
             yield Doubt.DISARMED, source.address
-        elif not has_fake_api(provider) or kind in COMPUTED_LOCALLY:
+        elif not has_fake_api(provider) or is_computed_locally(kind, provider):
             if definition.kind == "data" and provider == "local" and scope.lacks_commands:
                 yield Doubt.DISARMED, "a provisioner"
             yield from source.arguments()

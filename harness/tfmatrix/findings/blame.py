@@ -10,7 +10,7 @@ from tfmatrix.model.api import PROJECT, REGION
 from tfmatrix.model.families import SELF_CONTAINED, has_fake_api
 from tfmatrix.model.results import Finding, LeftOut, Stage, Verdict
 from tfmatrix.model.workspace import NOT_REAL, Block, Cause, Influence
-from tfmatrix.scenario.transcript import Diagnostic, Outcome
+from tfmatrix.scenario.transcript import Diagnostic, Outcome, PlannedChange
 from tfmatrix.support.wording.reasons import Doubt, Note
 from tfmatrix.terraform.diagnostics import kind_of, parse_error
 from tfmatrix.terraform.error_kinds import LACKING_ATTRIBUTE, OF_EXPRESSIONS, OF_THE_SCHEMA, ErrorKind
@@ -25,7 +25,7 @@ _MODULE_PREFIX = re.compile(r"(module\.[^.]+\.)*")
 
 def undecided(finding: Finding, why: Doubt, *details: object) -> Finding:
     notes = (why.format(*details) if details else why, *finding.notes)
-    return replace(finding, kind=Verdict.INCONCLUSIVE, doubt=why.key, notes=notes)
+    return replace(finding, kind=Verdict.INCONCLUSIVE, doubt=why.key, notes=notes, refused_by=None)
 
 
 def with_note(finding: Finding, note: Note) -> Finding:
@@ -54,6 +54,7 @@ class Blame:
     substituted: Set[str] = frozenset()  # providers for which the GA build stood in
     default_inputs: bool = False  # nobody chose the variables' values for this run
     left_out: Sequence[LeftOut] = ()
+    control: Sequence[PlannedChange] = ()  # what the starting version plans too
 
     def doubt(
         self,

@@ -13,7 +13,7 @@ from tfmatrix.model.results import AttributeChange, Finding, Move, Stage, Verdic
 from tfmatrix.model.workspace import NOT_REAL, Cause
 from tfmatrix.scenario.starts import Start
 from tfmatrix.scenario.steps import Step
-from tfmatrix.scenario.transcript import Action, Evidence, Outcome, PlannedChange, beyond_control
+from tfmatrix.scenario.transcript import Action, Evidence, Mismatch, Outcome, PlannedChange, beyond_control
 from tfmatrix.support.wording.reasons import Doubt, Note
 from tfmatrix.support.wording.verdicts import Summary, what_happens
 from tfmatrix.terraform.plan import UNKNOWN
@@ -57,8 +57,13 @@ class ChangeReader:
         """What is still planned after the upgrade was applied."""
         for change, attribute in _each(beyond_control(settle.changes, self.sides.control)):
             finding = _as_permadiff(self._finding(change, attribute, settle), Summary.PERMADIFF)
-            is_silent = change.address in settle.silent_updates
-            yield with_note(finding, Note.NO_WRITE) if is_silent else undecided(finding, Doubt.NOT_STORED)
+            evidence = change.evidence.get(finding.name or "", Evidence())
+            if change.address in settle.silent_updates:
+                yield with_note(finding, Note.NO_WRITE)
+            elif evidence.mismatch is not Mismatch.UNCLEAR:
+                yield by_evidence(finding, evidence)
+            elif not any(error.refusal for error in settle.errors):  # it would have waited for that
+                yield undecided(finding, Doubt.NOT_STORED)
 
     def applied(self, control: Outcome, applied: Outcome) -> Iterator[Finding]:
         """What is still planned after a fresh apply. A resource that it did not create has its error."""
@@ -91,6 +96,12 @@ class ChangeReader:
             notes.append(Note.NOT_RETURNED.format(path))
         if source is not sides.target and place.file:
             notes.append(Note.PLACE_IN_BASELINE)
+        is_guarded = block and source is sides.target and block.prevents_destroy
+        stopped_by = "prevent_destroy" if is_guarded else change.protected_by
+        if stopped_by := stopped_by if change.action in (Action.REPLACE, Action.DELETE) else "":
+            notes.append(Note.STOPPED_BY.format(stopped_by))
+        if change.missed_at:
+            notes.append(Note.NO_SUCH_PATH.format(change.missed_at))
         finding = Finding(
             kind=_KINDS[change.action],
             stage=outcome.stage,
@@ -106,6 +117,7 @@ class ChangeReader:
             forgotten=change.action in (Action.FORGET, Action.FORGET_AND_CREATE),
             action_reason="" if path else change.reason,
             moved=Move(change.address, change.moves_to) if change.moves_to else None,
+            stopped_by=stopped_by,
             moved_from=change.previous_address,
             state_only=is_silent and block is not None and has_fake_api(block.provider),
         )

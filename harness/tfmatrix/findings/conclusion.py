@@ -77,9 +77,10 @@ class _Reading:
         self._planned = plan.resources if plan else ()
         source, start = SourceMap(job.target.workspace, blobs), own.of(Role.BASELINE).snapshot
         before = SourceMap(job.baseline.workspace, blobs, job.baseline.folder) if job.baseline else source
-        blame = Blame(source, frozenset(job.substituted), job.must_plan_resources, self._left_out)
+        control = start.control if start else ()
+        blame = Blame(source, frozenset(job.substituted), job.must_plan_resources, self._left_out, control)
         self._errors = ErrorReader(blame)
-        self._sides = Sides(source, before, job.start, start.control if start else (), self._left_out)
+        self._sides = Sides(source, before, job.start, control, self._left_out)
         self._changes = ChangeReader(blame, self._sides)
         self._findings: list[Finding] = []
         self._gaps = [GapKind[p.reason.upper()].about(p, p.file, p.line) for p in self._left_out]
@@ -181,7 +182,7 @@ class _Reading:
         start = self._sides.baseline
         errors = ErrorReader(replace(self._errors.blame, source=start, default_inputs=False))
         for outcome in baseline.outcomes:
-            self._add_doubts(errors.findings(outcome), Doubt.BASELINE_FAILED)
+            self._findings += (undecided(one, Doubt.BASELINE_FAILED) for one in errors.findings(outcome))
         self._find_what_is_in_the_way(baseline, errors)
         self._gaps += (
             GapKind.UNSAFE.about(why) for side in self._job.before for why in side.workspace.unsafe
@@ -218,18 +219,17 @@ class _Reading:
                 self._read_upgrade(outcome, errors)
             case Step.SETTLE:
                 errors = [finding for finding in errors if finding.address not in self._not_rehearsed]
-                self._add_doubts(errors, Doubt.CHANGE_FAILED)
+                if any(finding.stopped_by for finding in self._findings):  # which has said so
+                    errors = [f for f in errors if not parse_error(f.summary).is_about_protection]
+                self._add_errors(errors, Doubt.CHANGE_FAILED)
                 failed = {finding.address for finding in errors}
                 self._findings += (f for f in self._changes.settled(outcome) if f.address not in failed)
             case Step.APPLY:
-                self._add_doubts(errors, Doubt.APPLY_FAILED)
+                self._add_errors(errors, Doubt.APPLY_FAILED)
                 self._rehearsed.update(outcome.resources)
                 self._not_rehearsed.update(set(self._planned) - set(outcome.resources))
             case Step.DESTROY:
-                self._findings += (f for f in errors if f.kind is Verdict.ORPHANED_PROVIDER)
-                self._add_doubts(
-                    (f for f in errors if f.kind is not Verdict.ORPHANED_PROVIDER), Doubt.DESTROY_FAILED
-                )
+                self._add_errors(errors, Doubt.DESTROY_FAILED)
                 for call in outcome.unconfigured_calls:
                     summary = Summary.UNCONFIGURED_CALL.format(self._job.target.core, call)
                     found = Finding(Verdict.UNCONFIGURED_CALL, Stage.DESTROY, call, None, None, None, summary)
@@ -294,8 +294,11 @@ class _Reading:
     def _find_what_is_in_the_way(self, seen: Transcript, errors: ErrorReader) -> None:
         self._in_the_way += (part for outcome in seen.outcomes for part in parts_with_errors(errors, outcome))
 
-    def _add_doubts(self, findings: Iterable[Finding], why: Doubt) -> None:
-        self._findings += (undecided(finding, why) for finding in findings)
+    def _add_errors(self, findings: Iterable[Finding], why: Doubt) -> None:
+        """Of a step that applies. Most are the fake API's doing."""
+        for finding in findings:
+            is_definite = finding.refused_by or finding.kind is Verdict.ORPHANED_PROVIDER
+            self._findings.append(finding if is_definite else undecided(finding, why))
 
     def _warnings(self) -> tuple[Notice, ...]:
         """Each once, though validate and every plan repeat it."""

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from tfmatrix.findings.blame import Blame, members_mentioned, undecided
+from tfmatrix.findings.refusals import refused
 from tfmatrix.findings.source_map import SourceMap, common_address, kept_expression, member_at
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.results import TIMEOUT, Finding, Notice, Stage, Verdict
@@ -82,6 +83,8 @@ class ErrorReader:
             detail=diagnostic.text if len(diagnostic.text) > _SUMMARY_LIMIT else "",
             source=place.source,
         )
+        if diagnostic.refusal:
+            return refused(finding, diagnostic, block, self.blame)
         if block and (kept := kept_expression(block, member)):
             owner, name = kept
             finding = replace(finding, address=owner, name=name)

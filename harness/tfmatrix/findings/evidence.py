@@ -17,7 +17,7 @@ from tfmatrix.findings.blame import undecided, with_note
 from tfmatrix.model.api import ApiRequest, ApiSeed, LearnedField
 from tfmatrix.model.results import AttributeChange, Finding
 from tfmatrix.model.secrets import MASK
-from tfmatrix.scenario.transcript import Evidence, Mismatch, PlannedChange
+from tfmatrix.scenario.transcript import Action, Evidence, Mismatch, PlannedChange
 from tfmatrix.support.wording.reasons import Doubt, Note
 
 NOTHING = frozenset({"null", "[]", "{}", '""', "false", "0"})
@@ -33,10 +33,27 @@ def with_evidence(
     change: PlannedChange, identity: str, requests: Sequence[ApiRequest], seed: ApiSeed
 ) -> PlannedChange:
     """`identity` is the resource's id and name, which tell its objects from the others."""
-    words = f"/{re.sub('[ :]', '/', unquote(identity))}/"
-    own = [r for r in requests if r.target and f"/{unquote(r.target.rpartition('/')[2])}/" in words]
-    wire = _Wire.of(own or requests, requests, seed)
+    wire = _Wire.of(_about(identity, requests) or requests, requests, seed)
     return replace(change, evidence={one.path: wire.evidence(one) for one in change.attributes})
+
+
+def with_evidence_of_edit(
+    change: PlannedChange, identity: str, requests: Sequence[ApiRequest], seed: ApiSeed
+) -> PlannedChange:
+    """For a change that is still planned after its update."""
+    own = _about(identity, requests)
+    wire, writes = _Wire.of(own, requests, seed), [request for request in own if request.write]
+    texts = (
+        f"{unquote(r.url)}?{unquote(r.query)} {r.sent.decode(errors='replace')}" for r in requests if r.write
+    )
+    asked = " ".join(texts).lower()
+    found = {one.path: Evidence(wire.unsent(one, writes, asked)) for one in change.attributes if writes}
+    return replace(change, evidence=found if change.action is Action.UPDATE else {})
+
+
+def _about(identity: str, requests: Sequence[ApiRequest]) -> list[ApiRequest]:
+    words = f"/{re.sub('[ :]', '/', unquote(identity))}/"
+    return [r for r in requests if r.target and f"/{unquote(r.target.rpartition('/')[2])}/" in words]
 
 
 def by_evidence(finding: Finding, evidence: Evidence) -> Finding:
@@ -142,6 +159,30 @@ class _Wire:
         is_readable = change.before not in NOTHING and MASK not in change.before
         return Mismatch.WRITTEN if is_readable and before <= sent and not is_respelled else Mismatch.UNCLEAR
 
+    def unsent(self, change: AttributeChange, writes: Sequence[ApiRequest], asked: str) -> Mismatch:
+        """Whether no API could have made the edit. `asked` is the text of all writes, to any object."""
+        path, before, after = stems(change.path), _scalars(change.before), _scalars(change.after)
+        if before is None or after is None or before == after:
+            return Mismatch.UNCLEAR
+        sent, returned = (
+            {v for where, v in leaves if where[-1] == path[-1]} for leaves in (self.sent, self.returned)
+        )
+        # Unless the field came back with the state's value, it may have another name.
+        is_identified = bool(before) and before <= returned
+        if is_identified and sent == before:
+            return Mismatch.OLD_VALUE_SENT
+        methods = {"PATCH" if "/patch" in request.url else request.method for request in writes}
+        letters = asked.replace("_", "")
+        if path[-1] in letters or not methods <= {"PATCH", "PUT"}:  # a verb may stand for the value
+            return Mismatch.UNCLEAR
+        if change.after in NOTHING:
+            # Leaving a field out clears it in a PUT, and in a block that is written whole.
+            is_cleared = "PUT" in methods or any(word in letters for word in (*path[:-1], "mask=*"))
+            return Mismatch.EDIT_NOT_SENT if is_identified and not is_cleared else Mismatch.UNCLEAR
+        is_absent = not any(value.rpartition("/")[2].lower() in asked for value in after - before)
+        is_telling = is_identified or _texts(change.after) - _texts(change.before)
+        return Mismatch.EDIT_NOT_SENT if is_absent and is_telling else Mismatch.UNCLEAR
+
     def _may_be_renamed(self, before: set[str], after: set[str]) -> bool:
         """Whether the value may have travelled under another name than the attribute's."""
         sent, returned = ({value for _, value in leaves} for leaves in (self.sent, self.returned))
@@ -177,6 +218,15 @@ def _leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[_Leaf]:
             yield from _leaves(item, path)
     elif path and value is not None:
         yield path, value if isinstance(value, str) else json.dumps(value)
+
+
+def _scalars(display: str) -> set[str] | None:
+    """Those of a plain value or list, as `_leaves` spells them. None for a block, or a hidden one."""
+    value = _parsed(display.encode())
+    items = value if isinstance(value, list) else [value]
+    return (
+        None if any(isinstance(item, dict) for item in items) else {text for _, text in _leaves(items, ("",))}
+    )
 
 
 def _texts(display: str) -> set[str]:

@@ -35,7 +35,9 @@ def failures(errors: ErrorReader, outcome: Outcome) -> Iterator[Finding]:
         return
     for error in outcome.errors:
         finding = errors.from_diagnostic(error, outcome)
-        if kind_of(error) in INCONSISTENCIES:
+        if error.refusal:
+            yield finding
+        elif kind_of(error) in INCONSISTENCIES:
             yield _inconsistency(finding, error, outcome, errors.source)
         else:
             yield undecided(

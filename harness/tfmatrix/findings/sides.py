@@ -89,7 +89,7 @@ class Sides:
             if without_keys(change.address) in upgrade.imports_left_out:
                 return undecided(finding, Doubt.IMPORTED)
             if (change.previous_address or change.address) in upgrade.resources:
-                return undecided(finding, Doubt.NOT_FOUND)
+                return None if change.missed_at else undecided(finding, Doubt.NOT_FOUND)
             never_made = {_type(noise.address) for noise in self.control if noise.action is Action.CREATE}
             if _type(change.address) in never_made and not self.baseline.block_for(change.address):
                 return undecided(finding, Doubt.MAYBE_MOVED)

@@ -9,6 +9,8 @@ REGION = "us-central1"
 ZONE = "us-central1-a"
 DUMMY_TOKEN = "tfmatrix-dummy-token"
 FAKE_API = "tfmatrix's fake Google API"  # begins each error that Google would not have given
+EVERY_RULE = "*"
+NAME_TAKEN, NO_SUCH_PATH = "name-taken", "no-such-path"  # rules of the fake's engine
 # Disarmed `http` data sources are sent here. The proxy answers it with an empty JSON object.
 STAND_IN_URL = "http://stand-in.tfmatrix.invalid/"
 
@@ -26,6 +28,7 @@ class ApiSeed:
     objects: dict[str, dict[str, Any]] = field(default_factory=dict)  # exist before anything is applied
     fields: dict[str, dict[str, Any]] = field(default_factory=dict)  # merged into objects matching the glob
     age: ObjectAge = ObjectAge.OLD
+    waived: tuple[str, ...] = ()  # rules by which nothing is refused, or `EVERY_RULE`
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,7 @@ class ReplyKind(StrEnum):
     SERVED = "served"  # includes errors that the real API would give too, such as 409
     NOT_FOUND = "not-found"
     UNKNOWN_ROUTE = "unknown-route"  # a gap in the fake
+    NO_SUCH_PATH = "no-such-path"  # Google's 404 for a URL that the API does not have
     REFUSED_HOST = "refused-host"
     POLLED_IN_VAIN = "polled-in-vain"  # the same read kept getting the same reply, so the fake failed it
 
@@ -61,6 +65,24 @@ class LearnedField:
 
 
 @dataclass(frozen=True, slots=True)
+class Refusal:
+    """An error that a real run is known to meet too."""
+
+    rule: str
+    message: str
+    source: str
+    fields: tuple[str, ...] = ()  # dotted paths that the rule read; the first is at fault
+    involves_others: bool = False  # it rests on another object too, and so maybe on the order of requests
+
+    @property
+    def can_be_waived(self) -> bool:
+        return self.rule not in (NAME_TAKEN, NO_SUCH_PATH, BY_THE_PROVIDER.rule)
+
+
+BY_THE_PROVIDER = Refusal("provider", "", "")
+
+
+@dataclass(frozen=True, slots=True)
 class ApiRequest:
     method: str
     url: str  # host and path, without scheme or query
@@ -70,7 +92,9 @@ class ApiRequest:
     target: str = ""  # the object addressed or created, as an `ApiSeed` key
     returned: tuple[str, ...] = ()  # dotted field paths of the object in the reply, without list indexes
     learned: tuple[LearnedField, ...] = ()  # what the reply would not have said of an old object
-    # The bodies. They may hold secrets, and never leave the worker.
+    refusal: Refusal | None = None
+    # These may hold secrets, and never leave the worker.
+    query: str = field(default="", compare=False, repr=False)
     sent: bytes = field(default=b"", compare=False, repr=False)
     reply: bytes = field(default=b"", compare=False, repr=False)
 

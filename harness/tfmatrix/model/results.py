@@ -51,7 +51,7 @@ class Verdict(StrEnum):
     INVALID = (
         "invalid",
         "{subject} is invalid ({title})",
-        "Terraform or a provider refuses the configuration.",
+        "Terraform, a provider or Google refuses the configuration.",
     )
     REPLACE = "replace", "{address} is replaced", "The plan would destroy a resource and create it again."
     DESTROY = "destroy", "{address} is destroyed", "The plan would remove a resource."
@@ -171,6 +171,11 @@ class Needs:
     meant: str | None = None  # with `newest`: a name like it
 
 
+class RefusedBy(StrEnum):
+    PROVIDER = "provider"
+    GOOGLE = "google"
+
+
 TIMEOUT = "timeout"  # the `doubt` of a stage that ran out of time
 
 
@@ -208,6 +213,8 @@ class Finding:
     configuration: str = ""  # one that shows it, if tfmatrix wrote that; `file` and `line` point into it
     needs_core: str = ""  # the first version that has it, such as `1.11`, if the error names one
     run: str | None = None  # the test's `run` block in which it first came
+    refused_by: RefusedBy | None = None  # for an `invalid` that comes after a clean plan
+    stopped_by: str = ""  # the setting that would stop a `replace` or `destroy`, such as `prevent_destroy`
     inputs: dict[str, Any] | None = field(default=None, hash=False)  # the fewest variables that show it
 
 

@@ -69,10 +69,11 @@ class Block:
     members: dict[str, tuple[tuple[int, int], ...]] = field(default_factory=dict)
     provider: str | None = None  # the provider that a block configures or is served by
     dynamic: tuple[str, ...] = ()  # the members that are dynamic blocks
+    prevents_destroy: bool = False
 
 
 class Cause(StrEnum):
-    """Each that is `NOT_REAL` has a `Doubt` of the same name."""
+    """Each that is `NOT_REAL`, `EXPLORED` or `COMPUTED` has a `Doubt` of the same name."""
 
     DISARMED = "disarmed"  # a construct that would have run a command or reached out
     INVENTED = "invented"  # a value that tfmatrix made up for a variable
@@ -81,13 +82,15 @@ class Cause(StrEnum):
     DEFAULT = "default"  # a setting that a real run takes from its surroundings: `terraform.workspace`
     LEFT_OUT = "left-out"  # an unknown value in the place of something that was left out
     PROVIDER = "provider"  # whatever one build of the google provider returns
+    EXPLORED = "explored"  # a value that a search found for a variable
+    COMPUTED = "computed"  # an attribute of a resource that the fake API may make up or leave empty
     MARKED = "marked"  # a value that Terraform may mark as sensitive
     SECRET = "secret"  # one that no plan marks: it is ephemeral, or only named like a secret
 
 
 SECRETS = frozenset({Cause.MARKED, Cause.SECRET})
 NEVER_QUOTED = SECRETS | {Cause.RECORDED}
-NOT_REAL = frozenset(Cause) - {Cause.PROVIDER} - SECRETS
+NOT_REAL = frozenset(Cause) - {Cause.PROVIDER, Cause.EXPLORED, Cause.COMPUTED} - SECRETS
 
 
 @dataclass(frozen=True, slots=True)

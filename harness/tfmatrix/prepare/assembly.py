@@ -192,7 +192,7 @@ class Assembly:
         else:
             left_out = self._replaced.values
             influences = find_influences(
-                scope, doubted, self._disarmed, left_out, self._out_of_scope, digests, own
+                scope, doubted, explored, self._disarmed, left_out, self._out_of_scope, digests, own
             )
         return replace(
             shared,

@@ -1,7 +1,7 @@
 """What depends on a value that is not the user's own, by the graph of references."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Collection, Iterator, Mapping, Set
 from dataclasses import replace
 
 from tfmatrix.config.evaluator import Scope
@@ -20,6 +20,7 @@ from tfmatrix.prepare.edits.stand_ins import Questions, digest_of_reads
 def find_influences(
     root: Scope,
     invented: dict[str, object],
+    explored: Collection[str],
     disarmed: dict[Module, Disarmed],
     left_out: dict[str, str],
     out_of_scope: OutOfScope,
@@ -37,6 +38,10 @@ def find_influences(
         yield workspace
     for name, value in invented.items():
         yield replace(graph.influence(Cause.INVENTED, f"var.{name}"), inputs=digest(ascii(value).encode()))
+    if explored:
+        yield graph.influence(Cause.EXPLORED, "explored inputs", [f"var.{name}" for name in explored])
+    if (computed := graph.influence_of_computed()).members:
+        yield computed
     for local, subject in left_out.items():
         yield graph.influence(Cause.LEFT_OUT, subject, [local])
     for local, subject in out_of_scope.replaced.values.items():

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from tfmatrix.model.api import ApiRequest, LearnedField, ObjectAge
+from tfmatrix.model.api import ApiRequest, LearnedField, ObjectAge, Refusal
 from tfmatrix.model.results import AttributeChange, RunStatus, Stage
 from tfmatrix.scenario.starts import Start
 from tfmatrix.scenario.steps import Role, Step
@@ -20,6 +20,7 @@ class Diagnostic:
     line: int | None = None
     context: str = ""  # the enclosing block's header, such as `data "google_project" "this"`
     uncounted: tuple[str, ...] = ()  # the data sources in the failing expression whose `count` is 0
+    refusal: Refusal | None = None  # if a real run would meet this error too, given the same values
     # In a test:
     run: str | None = None
     in_teardown: bool = False
@@ -48,6 +49,8 @@ class Mismatch(StrEnum):
     NOT_SENT = "not-sent"
     NOT_READ = "not-read"  # it was sent and returned, and the provider did not take it into the state
     WRITTEN = "written"  # the provider itself sent what the state holds
+    EDIT_NOT_SENT = "edit-not-sent"  # these two are about an update
+    OLD_VALUE_SENT = "old-value-sent"
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +74,8 @@ class PlannedChange:
     from_defaults: dict[str, str] = field(default_factory=dict)
     moves_to: str = ""  # for a delete: the new resource that a `moved` block could make of it
     evidence: dict[str, Evidence] = field(default_factory=dict)  # by attribute
+    protected_by: str = ""  # the attribute for which the provider or Google would not delete the object
+    missed_at: str = ""  # for a create: the URL that the API does not have, at which the object was not found
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +121,7 @@ class Outcome:
     stopped: str | None = None  # why tfmatrix ended it, or could not run it
     timed_out: bool = False
     resources: tuple[str, ...] = ()  # planned; after an apply, those in the state
+    failed: tuple[str, ...] = ()  # resources whose change failed, if the core says
     data_sources: tuple[str, ...] = ()  # read
     nested_blocks: tuple[str, ...] = ()  # of both, as `google_x.y.a.b` without keys; if the task asked
     changes: tuple[PlannedChange, ...] = ()

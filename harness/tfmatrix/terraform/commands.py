@@ -87,10 +87,10 @@ class Terraform:
             Step.VALIDATE, ran, [output.json_diagnostic(d, self.layout.root) for d in listed]
         )
 
-    def plan(self, step: Step, *, save: bool = False) -> Outcome:
+    def plan(self, step: Step, *arguments: str, save: bool = False) -> Outcome:
         reads_silently = _FIRST_WITH_SILENT_READS <= self._version < _FIRST_WITH_ANNOUNCED_READS
         options = [f"-out={self._saved_plan}"] if save or reads_silently else []
-        outcome = self._operation(step, ["plan", *self._inputs, *options])[0]
+        outcome = self._operation(step, ["plan", *self._inputs, *arguments, *options])[0]
         if reads_silently and outcome.succeeded:
             read = {*outcome.data_sources, *data_sources_read(self._saved_plan)}
             return replace(outcome, data_sources=tuple(sorted(read)))
@@ -197,13 +197,15 @@ class Terraform:
             listed = (message["diagnostic"] for message in messages if message.get("type") == "diagnostic")
             diagnostics = [output.json_diagnostic(raw, self.layout.root) for raw in listed]
             diagnostics += output.text_diagnostics(ran.finished.stderr, self.layout.root)
-            addresses = output.json_addresses(messages)
+            addresses, failed = output.json_addresses(messages), output.failed_addresses(messages)
         else:
             diagnostics, addresses = self._text_diagnostics(ran), output.text_addresses(ran.finished.stdout)
+            failed = ()
         data_sources = set(filter(output.is_data_source, addresses))
         outcome = replace(
             self._outcome(step, ran, diagnostics),
             resources=tuple(sorted(addresses - data_sources)),
+            failed=failed,
             data_sources=tuple(sorted(data_sources)),
         )
         return outcome, ran

@@ -141,6 +141,24 @@ class ParsedError:
         return self.kind is not ErrorKind.USERS_CHECK and self._says(r"(one|all) of .* must be")
 
     @property
+    def is_a_providers_own(self) -> bool:
+        """In words that are neither the core's nor the API's, and not about the machine's files."""
+        return self.kind in (ErrorKind.OTHER, ErrorKind.CONFLICT) and not self.missing_file
+
+    @property
+    def forbids(self) -> bool:
+        """It objects to what was asked for, and not to an answer that it got."""
+        objects = "must|can ?not|can't|requir\\w+|only|please|already|force_destroy"
+        is_about_an_answer = self._says(r"error (sett|read|pars|wait)ing|response|cannot (find|convert)")
+        return (
+            self._says(rf"\b({objects}|(not |un)(supported|allowed|permitted))\b") and not is_about_an_answer
+        )
+
+    @property
+    def is_about_protection(self) -> bool:
+        return self._says("(delete|deletion|drop).?(protection|policy)|protected")
+
+    @property
     def is_not_found(self) -> bool:
         return self._says("not found")
 

@@ -118,6 +118,12 @@ def json_addresses(messages: list[dict[str, Any]]) -> set[str]:
     return {subject["resource"]["addr"] for subject in subjects if "resource" in subject}
 
 
+def failed_addresses(messages: Iterable[dict[str, Any]]) -> tuple[str, ...]:
+    return tuple(
+        sorted({m["hook"]["resource"]["addr"] for m in messages if m.get("type") == "apply_errored"})
+    )
+
+
 def apply_times(messages: Iterable[dict[str, Any]]) -> dict[str, tuple[float, float]]:
     """When each change that went through began and ended, in seconds since the epoch."""
     times: dict[str, dict[str, float]] = {"apply_start": {}, "apply_complete": {}}

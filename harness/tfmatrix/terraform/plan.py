@@ -16,6 +16,7 @@ from tfmatrix.terraform.placement import dummy_in_dispute
 
 UNKNOWN = "(known after apply)"
 _VALUE_LIMIT = 50_000  # a result keeps far less, once it is known which part differs
+_PROTECTS = re.compile(r"(enable_)?(delete|deletion|drop)_protection(_enabled|_state)?")
 _RESOURCE_HEADER = re.compile(r"  # (.+?) must be replaced")
 _CHANGED_SECRET = re.compile(r" +[-+~] \w+ += \(sensitive value\)")
 _MEMBER = re.compile(r'( +)(?:[-+~]|-/\+|\+/-)? *"?([\w-]+)"? *(=|\{)')
@@ -69,6 +70,7 @@ def read_changes(plan: dict[str, Any], text: str, *, mask_all: bool) -> tuple[Pl
                 attributes=tuple(display.change(*entry, action) for entry in sorted(values.items())),
                 previous_address=raw.get("previous_address"),
                 reason=raw.get("action_reason", ""),
+                protected_by=_protection(whole.before or {}) if "delete" in change["actions"] else "",
                 moves_to=moves.get(raw["address"], ""),
                 from_defaults={
                     path: dummy
@@ -96,6 +98,16 @@ def _action(actions: list[str]) -> Action | None:
     if "create" in actions:
         return Action.REPLACE if len(actions) > 1 else Action.CREATE
     return {"update": Action.UPDATE, "delete": Action.DELETE}.get(actions[0])
+
+
+def _protection(before: dict[str, Any]) -> str:
+    """A delete goes by the state, so turning a protection off in the same apply comes too late."""
+    if (policy := before.get("deletion_policy")) in ("PREVENT", "ABANDON"):
+        return "deletion_policy" if policy == "PREVENT" else ""
+    settings = _item(before.get("settings"), 0)  # where Cloud SQL keeps its own
+    values = before | (settings if isinstance(settings, dict) else {})
+    is_on = (True, "PROTECTED", "DELETE_PROTECTION_ENABLED")
+    return next((name for name in values if _PROTECTS.fullmatch(name) and values[name] in is_on), "")
 
 
 def _whole(change: dict[str, Any]) -> _Attribute:

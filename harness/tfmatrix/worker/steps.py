@@ -8,6 +8,7 @@ from tfmatrix.scenario.steps import CHECKS, Step
 from tfmatrix.scenario.transcript import Outcome, Transcript
 from tfmatrix.terraform.diagnostics import inconsistent_result
 from tfmatrix.worker import first_steps, importing, upgrading
+from tfmatrix.worker.refusals import examined
 from tfmatrix.worker.unreadable import without_unreadable
 from tfmatrix.worker.workdir import Workdir
 
@@ -18,6 +19,7 @@ _NO_SANDBOX = "an apply needs a sandbox"
 def interpret(work: Workdir) -> Transcript:
     task, tree = work.task, work.task.tree
     work.cloud.reset(task.api)
+    work.cloud.knows_all_paths = False
     work.layout.write(tree.files | tree.var_files, work.blobs)
     failed: set[str] = set()
     is_disarmed, is_initialised = False, Step.INIT in task.steps
@@ -62,14 +64,15 @@ def _save_plan(work: Workdir) -> Outcome:
 def _apply(work: Workdir) -> Outcome:
     """A panic takes every resource in flight with it, so after one, start again one at a time."""
     before, held = work.cloud.snapshot(), work.layout.read_state()
-    first = last = work.apply(Step.APPLY)
+    apply = partial(work.apply, Step.APPLY)
+    first = last = examined(work, apply, partial(apply, saved=False))
     if first.panic:
         work.cloud.reset(work.task.api, before)
         work.layout.state.write_bytes(held)
     for _ in range(_PANICS_SURVIVED):
         # In the next round the culprit finds its own object, and fails without a panic.
         if last.panic and not last.stopped and not first.panics_before_writing:
-            last = work.apply(Step.APPLY, serially=True)
+            last = apply(saved=False, serially=True)
             first = replace(first, panics_before_writing=bool(last.panic) and not work.traffic.wrote)
     surprises = tuple(filter(None, map(inconsistent_result, first.diagnostics)))
     return work.with_evidence(replace(first, resources=last.resources, changes=surprises))
@@ -105,6 +108,11 @@ def _test(work: Workdir) -> Outcome:
     return replace(outcome, wrote=work.traffic.wrote)
 
 
+def _destroy(work: Workdir) -> Outcome:
+    destroy = partial(work.traffic.watch, work.terraform.destroy)
+    return examined(work, destroy, destroy)
+
+
 def _marks(work: Workdir) -> Outcome:
     passed = work.first_plan(Step.MARKS, save=True).succeeded
     return Outcome(Step.MARKS, passed, marked=work.terraform.marked_values() if passed else None)
@@ -123,7 +131,7 @@ _STEPS: dict[Step, Callable[[Workdir], Outcome | None]] = {
     Step.IMPORT: importing.import_and_plan,
     Step.UPGRADE: upgrading.upgrade,
     Step.SETTLE: upgrading.settle,
-    Step.DESTROY: lambda work: work.traffic.watch(work.terraform.destroy),
+    Step.DESTROY: _destroy,
     Step.TEST: _test,
     Step.MARKS: _marks,
 }

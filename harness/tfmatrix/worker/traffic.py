@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tfmatrix.cloud.api import FakeCloud
-from tfmatrix.model.api import ApiRequest, ReplyKind
+from tfmatrix.model.api import NAME_TAKEN, ApiRequest, Refusal, ReplyKind
 from tfmatrix.model.results import Stage
 from tfmatrix.scenario.transcript import Diagnostic, Outcome
 from tfmatrix.terraform.diagnostics import parse_error
@@ -29,8 +29,13 @@ class Traffic:
         invented: dict[str, ApiRequest] = {}
         self.wrote = False
         learned: set[str] = set()
+        refusals: set[Refusal] = set()
         for rounds_left in reversed(range(_INVENTION_ROUNDS)):
             outcome, requests = command(), self._cloud.take_requests()
+            # In a later round, a name may be taken by what the same resource left behind.
+            refusals.update(
+                r.refusal for r in requests if r.refusal and not (invented and r.refusal.rule == NAME_TAKEN)
+            )
             self.wrote |= any(request.write for request in requests)
             self.requests += requests
             learned.update(
@@ -52,6 +57,7 @@ class Traffic:
         }
         return replace(
             outcome,
+            diagnostics=tuple(_with_refusal(found, refusals) for found in outcome.diagnostics),
             asked_api=bool(requests),
             learned=tuple(sorted(learned)),
             unanswered=tuple(gaps[key] for key in sorted(gaps)),
@@ -64,6 +70,11 @@ class Traffic:
         errors = [found.text for found in outcome.errors if _expects_object(found, outcome)]
         name = (request.target or request.url).rpartition("/")[2]
         return request.url in self._invented_before or any(name in text for text in errors)
+
+
+def _with_refusal(error: Diagnostic, refusals: set[Refusal]) -> Diagnostic:
+    quoted = (one for one in refusals if " ".join(one.message.split()) in " ".join(error.text.split()))
+    return error if is_in_data_source(error) else replace(error, refusal=min(quoted, key=repr, default=None))
 
 
 def _expects_object(error: Diagnostic, outcome: Outcome) -> bool:

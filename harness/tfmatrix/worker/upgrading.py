@@ -1,14 +1,16 @@
 """The target planned on the start, and that plan applied."""
 
-import time
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from tfmatrix.model.api import ReplyKind
+from tfmatrix.scenario.starts import Start
 from tfmatrix.scenario.steps import Step
 from tfmatrix.scenario.transcript import Action, Outcome, PlannedChange, beyond_control
 from tfmatrix.terraform import state
 from tfmatrix.worker.import_blocks import plan_with_imports
+from tfmatrix.worker.refusals import examined
 from tfmatrix.worker.workdir import Workdir
 
 _PERMADIFFS_EXAMINED = 10
@@ -16,7 +18,9 @@ _SECONDS = 60  # some providers sleep after each update; those not reached by th
 
 
 def upgrade(work: Workdir) -> Outcome:
-    planned = _with_moves_confirmed(plan_with_imports(work), work)
+    # What the starting release could not read has left the state, so such a read is the target's own.
+    work.cloud.knows_all_paths = work.task.start is Start.APPLIED
+    planned = _with_misses(_with_moves_confirmed(plan_with_imports(work), work), work)
     updates = _updates(_own_changes(planned, work)) if work.task.may_apply else []
     silent = _silent(updates, work) if updates else ()
     work.layout.write(work.task.tree.disarmed, work.blobs)  # the saved plan holds the imports
@@ -24,13 +28,19 @@ def upgrade(work: Workdir) -> Outcome:
 
 
 def settle(work: Workdir) -> Outcome | None:
-    """Apply an upgrade that destroys nothing. For what is still planned, see whether it writes."""
+    """Apply the upgrade. For what is still planned, see whether it writes."""
     actions = {change.action for change in _own_changes(work.outcomes[-1], work)}
     # In the place of an import, it would create an object that exists.
-    harmless = {Action.UPDATE} if work.outcomes[-1].imports_left_out else {Action.UPDATE, Action.CREATE}
-    if not actions or not actions <= harmless:
+    if not actions or (Action.CREATE in actions and work.outcomes[-1].imports_left_out):
         return None
-    applied = work.apply(Step.SETTLE)
+    apply = partial(work.apply, Step.SETTLE)
+    afresh = partial(apply, saved=False)
+    if not actions <= {Action.UPDATE, Action.CREATE}:
+        # The plan is a finding already, so all that its apply can add is a refusal.
+        with work.on_trial(_SECONDS):
+            refused = tuple(error for error in examined(work, afresh, afresh).errors if error.refusal)
+        return Outcome(Step.SETTLE, True, refused) if refused else None
+    applied = examined(work, apply, afresh)
     if applied.stopped or applied.panic:
         return applied
     anything_written = work.traffic.wrote
@@ -40,7 +50,9 @@ def settle(work: Workdir) -> Outcome | None:
     updates = _updates(_own_changes(again, work))
     if anything_written or not applied.succeeded:
         updates = [address for address in updates[:_PERMADIFFS_EXAMINED] if _is_silent(address, work)]
-    return replace(applied, changes=again.changes, silent_updates=tuple(updates), succeeded=True)
+    # What waited for a change that failed has sent nothing, which is not the provider's doing.
+    changes = again.changes if applied.succeeded else tuple(replace(c, evidence={}) for c in again.changes)
+    return replace(applied, changes=changes, silent_updates=tuple(updates), succeeded=True)
 
 
 def _own_changes(plan: Outcome, work: Workdir) -> list[PlannedChange]:
@@ -51,10 +63,24 @@ def _updates(changes: Iterable[PlannedChange]) -> list[str]:
     return [change.address for change in changes if change.action is Action.UPDATE]
 
 
+def _with_misses(upgrade: Outcome, work: Workdir) -> Outcome:
+    """Which objects were taken for gone, because they were read at a path that the API does not have."""
+    urls = [request.url for request in work.traffic.requests if request.answer is ReplyKind.NO_SUCH_PATH]
+    ids = state.attributes_by_address(work.layout.read_state()) if urls else {}
+
+    def missed_at(address: str) -> str:
+        name = str(ids.get(address, {}).get("id")).rpartition("/")[2]
+        return next((url for url in urls if name in url.split("/")), "")
+
+    return replace(
+        upgrade, changes=tuple(replace(c, missed_at=missed_at(c.address)) for c in upgrade.changes)
+    )
+
+
 def _with_moves_confirmed(upgrade: Outcome, work: Workdir) -> Outcome:
     """Which destroyed resources a `moved` block would keep: the state is edited so, and planned on again.
 
-    That uses up the saved plan, which is never applied if it destroys something.
+    That uses up the saved plan, so one that destroys something is made again to be applied.
     """
     guessed = {c.previous_address or c.address: c.moves_to for c in upgrade.changes if c.moves_to}
     if not guessed:
@@ -72,21 +98,12 @@ def _with_moves_confirmed(upgrade: Outcome, work: Workdir) -> Outcome:
 
 def _silent(updates: list[str], work: Workdir) -> tuple[str, ...]:
     """Those that send no write when they are applied in turn. The state and the objects are put back."""
-    terraform, cloud = work.terraform, work.cloud
-    held, objects = terraform.layout.read_state(), cloud.snapshot()
-    deadline = time.monotonic() + _SECONDS
-
-    def stop_reason() -> str | None:
-        return terraform.stop_reason() or ("enough" if time.monotonic() > deadline else None)
-
-    applied = replace(terraform, stop_reason=stop_reason).apply_in_turn(updates)
-    silent = [
-        address
-        for address, (start, end) in applied.items()
-        if not any(start <= moment <= end for moment in cloud.write_times)
-    ]
-    terraform.layout.state.write_bytes(held)
-    cloud.reset(work.task.api, objects)
+    with work.on_trial(_SECONDS) as terraform:
+        silent = [
+            address
+            for address, (start, end) in terraform.apply_in_turn(updates).items()
+            if not any(start <= moment <= end for moment in work.cloud.write_times)
+        ]
     return tuple(sorted(set(silent) & set(updates)))
 
 

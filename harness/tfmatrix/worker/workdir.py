@@ -2,11 +2,14 @@
 
 import posixpath
 import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 from tfmatrix.cloud.api import FakeCloud
-from tfmatrix.findings.evidence import with_evidence
+from tfmatrix.findings.evidence import with_evidence, with_evidence_of_edit
 from tfmatrix.model.api import Inventory
 from tfmatrix.model.workspace import Blobs, digest
 from tfmatrix.scenario.starts import Start
@@ -52,10 +55,9 @@ class Workdir:
             return plan_on_real_objects(self.terraform, plan)
         return around_unreadable(plan(), self.terraform, plan)
 
-    def apply(self, step: Step, *, serially: bool = False) -> Outcome:
-        """The saved plan, unless `serially`."""
+    def apply(self, step: Step, *, saved: bool = True, serially: bool = False) -> Outcome:
         # A saved plan goes stale with the first attempt.
-        attempts = iter([] if serially else [self.terraform.apply_saved])
+        attempts = iter([self.terraform.apply_saved] if saved else [])
         again = partial(self.terraform.apply, serially=serially)
         outcome = self.traffic.watch(lambda: next(attempts, again)(step))
         try:
@@ -64,13 +66,29 @@ class Workdir:
             self.layout.state.unlink()
         return replace(outcome, resources=state.state_addresses(self.layout.read_state()))
 
+    @contextmanager
+    def on_trial(self, seconds: int) -> Iterator[Terraform]:
+        """Commands stop after so long, and the state and the objects are put back at the end."""
+        held, objects, usual = self.layout.read_state(), self.cloud.snapshot(), self.terraform
+        deadline = time.monotonic() + seconds
+
+        def stop_reason() -> str | None:
+            return usual.stop_reason() or ("enough" if time.monotonic() > deadline else None)
+
+        self.terraform = replace(usual, stop_reason=stop_reason)
+        try:
+            yield self.terraform
+        finally:
+            self.terraform = usual
+            self.layout.state.write_bytes(held)
+            self.cloud.reset(self.task.api, objects)
+
     def with_evidence(self, outcome: Outcome) -> Outcome:
         if not outcome.changes or self.task.start.is_given:
             return outcome
         names, requests = state.identities(self.layout.read_state()), self.traffic.requests
-        changes = (
-            with_evidence(c, names.get(c.address, ""), requests, self.task.api) for c in outcome.changes
-        )
+        trace = with_evidence_of_edit if outcome.step is Step.SETTLE else with_evidence
+        changes = (trace(c, names.get(c.address, ""), requests, self.task.api) for c in outcome.changes)
         return replace(outcome, changes=tuple(changes))
 
     def leave_snapshot(self, control: Outcome) -> None:

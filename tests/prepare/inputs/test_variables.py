@@ -21,7 +21,7 @@ def test_other_inputs_share_the_tree_and_never_replace_the_users(tmp_path):
 
     assert explored.workspace.tree.files == plain.workspace.tree.files
     assert explored.passed_values == [{"b": 3, "c": "example-c"}, {"a": 1}]
-    assert [influence.subject for influence in explored.workspace.influences] == ["var.c"]
+    assert [influence.subject for influence in explored.workspace.influences] == ["var.c", "explored inputs"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -1,7 +1,7 @@
 """Functions that are chosen by a pattern."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 Function = TypeVar("Function")
@@ -25,6 +25,9 @@ class Hooks(Generic[Function]):
 
     def extend(self, other: "Hooks[Function]") -> None:
         self._entries += other._entries
+
+    def __iter__(self) -> Iterator[Function]:
+        return (function for _, function in self._entries)
 
     def matching(self, text: str) -> list[Function]:
         return [function for pattern, function in self._entries if pattern.search(text)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from tfmatrix.cloud.engine import names
 from tfmatrix.cloud.engine.hooks import Hooks
@@ -11,8 +12,10 @@ from tfmatrix.cloud.engine.store import ObjectStore
 from tfmatrix.cloud.routing.discovery import find_route
 from tfmatrix.cloud.routing.route import Route
 from tfmatrix.cloud.routing.schemas import UNKNOWN, JsonSchema
-from tfmatrix.cloud.wire.fields import merged, without_empty_lists, without_nulls
+from tfmatrix.cloud.wire.fields import lookup, merged, without_empty_lists, without_nulls
 from tfmatrix.cloud.wire.messages import Json, NotFound
+
+_MADE_UP = "made-up"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,8 @@ class ObjectRules:
     always_there: str = ""
     # Matches the whole name of objects that clients ask for again and again while they are missing.
     awaited: str = ""
+    # The `name` in the body of a create is the object's id.
+    named_by_body: bool = False
     # Gives the name under which an object with several names is kept.
     rename: Callable[["Objects", str], str] = lambda _, name: name
 
@@ -79,6 +84,10 @@ class Objects:
             return fields
         return self.invent(name) if self._is_implied(name) else None
 
+    def stored(self, name: str, path: str) -> Any:
+        """For `completes`: a field as it was before this save."""
+        return lookup(self.store.get(self.key(name)), path)
+
     def get(self, name: str) -> Json:
         if (fields := self.find(name)) is None:
             raise NotFound(name)
@@ -103,7 +112,13 @@ class Objects:
         schema = self.schema(name)
         inventors = self.rules.invents.matching(name)
         fields = inventors[0](self, name) if inventors else made_up_fields(name, schema)
+        self.save_note(name, _MADE_UP, {})
         return self.save(name, merged(fields, schema.conform(known or {})))
+
+    def is_made_up(self, name: str) -> bool:
+        """Also if the request in hand deleted it."""
+        note = f"{self.key(name)}#{_MADE_UP}"
+        return note in self.store or note in self.store.journal
 
     def remove(self, name: str) -> None:
         self.store.remove(self.key(name))

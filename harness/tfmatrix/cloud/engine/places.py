@@ -23,6 +23,7 @@ _AREAS = {
     "us-west": [1, 2, 3, 4],
 }
 REGIONS = [f"{area}{number}" for area, numbers in _AREAS.items() for number in numbers]
+REGION_NAME = r"[a-z]+(-[a-z]+)+\d+"  # also of those that are yet to come
 
 
 def region_of(location: str) -> str:

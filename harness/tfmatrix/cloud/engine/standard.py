@@ -9,8 +9,10 @@ from tfmatrix.cloud.engine.places import REGIONS
 from tfmatrix.cloud.routing.schemas import JsonSchema
 from tfmatrix.cloud.wire.fields import camel_case, masked, merged
 from tfmatrix.cloud.wire.messages import ApiError, Json, NotFound
+from tfmatrix.model.api import NAME_TAKEN, Refusal
 
 _NO_IDS = ("requestId", "projectId", "parentId", "clientOperationId")
+TAKEN_SOURCE = "`ALREADY_EXISTS` in `google/rpc/code.proto`"
 
 
 def create(call: ApiCall, identifier: str = "", fields: Json | None = None) -> Json:
@@ -21,7 +23,12 @@ def create(call: ApiCall, identifier: str = "", fields: Json | None = None) -> J
     name = call.name if is_named else new_name(call, fields, identifier)
     call.target = name
     if call.objects.exists(name):
-        raise ApiError(409, f"The resource '{name}' already exists")
+        # Where the client does not clearly choose the id, Google may choose one of its own.
+        is_chosen = is_named or identifier or any(map(_is_id, call.query)) or call.objects.rules.named_by_body
+        message = f"The resource '{name}' already exists"
+        refusal = Refusal(NAME_TAKEN, message, TAKEN_SOURCE, ("name",), involves_others=True)
+        is_made_up = any(map(call.objects.is_made_up, (name, names.parent(name, 2))))
+        raise ApiError(409, message, refusal=refusal if is_chosen and not is_made_up else None)
     if call.query.get("validateOnly") == "true":
         return call.answer(name, fields)
     return call.answer(name, call.objects.save(name, fields))

@@ -25,6 +25,7 @@ class ObjectStore:
         self._project_ids: dict[str, str] = saved.get("projects", {})
         self.operations: dict[str, Json] = {}  # finished before any snapshot, so never saved
         self.uploads: dict[str, tuple[Json, bytearray]] = {}  # likewise
+        self.journal: dict[str, Json | None] = {}  # what each key held before the request in hand changed it
         self.project_number(PROJECT)
         for key, fields in saved.get("objects", {}).items():
             self.put(key, fields)
@@ -40,6 +41,7 @@ class ObjectStore:
         return fields
 
     def put(self, key: str, fields: Json) -> Json:
+        self.journal.setdefault(key, self._objects.get(key))
         self._objects[key] = without_nulls(self.with_forced(key, fields))
         stored: Json = without_nulls(self._objects[key])
         return stored
@@ -53,7 +55,14 @@ class ObjectStore:
     def remove(self, key: str) -> None:
         """Remove an object with its notes and everything below it."""
         for other in [k for k in self._objects if k == key or k.startswith((f"{key}/", f"{key}#"))]:
-            del self._objects[other]
+            self.journal.setdefault(other, self._objects.pop(other))
+
+    def undo(self) -> None:
+        for key, fields in self.journal.items():
+            if fields is None:
+                self._objects.pop(key, None)
+            else:
+                self._objects[key] = fields
 
     def keys_under(self, prefix: str) -> list[str]:
         return sorted(key for key in self._objects if key.startswith(prefix) and "#" not in key)

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 from tfmatrix.cloud.routing.conventions import conventional_route, is_left_out
 from tfmatrix.cloud.routing.route import ANY, Route
 from tfmatrix.cloud.routing.schemas import JsonSchema
-from tfmatrix.cloud.wire.messages import Json
+from tfmatrix.cloud.wire.messages import HttpRequest, Json
 
 DOMAIN = ".googleapis.com"
 _VERSION = re.compile(r"v\d[a-z0-9]*|beta|alpha")
@@ -129,6 +130,22 @@ def find_route(service: str, version: str, method: str, path: str) -> Route | No
     if _is_ahead_of_documents(files, version, path):
         return conventional_route(service, method, path)
     return None
+
+
+def is_no_path(request: HttpRequest) -> bool:
+    """Whether the API cannot have it. A new word or version may only be missing in the documents."""
+    version, path = split_version(request.path)
+    files = documents().get(service := service_of(request.host, request.path), {})
+    if (
+        version not in files
+        or ":" in path
+        or find_route(service, version, request.method, re.sub("/+", "/", path))
+    ):
+        return False
+    templates = [route.template for route in load(files[version]).routes]
+    words, segments = {word for template in templates for word in template}, path.split("/")
+    # Each segment is a word of the API, or an id after one.
+    return all(one in words or before in words - {"global"} for before, one in pairwise(["", *segments]))
 
 
 def _is_ahead_of_documents(files: dict[str, Path], version: str, path: str) -> bool:

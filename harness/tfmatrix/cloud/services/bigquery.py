@@ -1,10 +1,12 @@
 """BigQuery. Objects carry their id in a reference, such as `datasetReference.datasetId`."""
 
 import re
+from collections.abc import Iterator
 
 from tfmatrix.cloud.engine import names, standard
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.fields import fill, fill_each, lookup, messages_at
 from tfmatrix.cloud.wire.messages import Json
@@ -110,3 +112,34 @@ def complete_job(_: Objects, name: str, job: Json) -> None:
 @service.invents("serviceAccount")
 def invent_service_account(objects: Objects, name: str) -> Json:
     return {"email": f"bq-{objects.project_number(name)}@bigquery-encryption.iam.gserviceaccount.com"}
+
+
+def _columns(record: Json | None) -> dict[str, Json]:
+    return {str(column.get("name")).lower(): column for column in messages_at(record, "schema.fields")}
+
+
+@service.refuses("tables/{}", "memiiso/debezium-server-bigquery#291")
+def unknown_column(write: Write) -> Iterator[Problem]:
+    """Partitioning or clustering by a column that the table lacks"""
+    columns = _columns({"schema": write["schema"]}) if write["type"] == "TABLE" else {}
+    uses = {"partitioning": [write["timePartitioning.field"], write["rangePartitioning.field"]]}
+    for use, wanted in (uses | {"clustering": write["clustering.fields"] or []}).items():
+        if columns and any(one and one[0] != "_" and one.lower() not in columns for one in wanted):
+            yield Problem(use, f"The field specified for {use} cannot be found in the schema.")
+
+
+@service.refuses("tables/{}", "https://cloud.google.com/bigquery/docs/managing-table-schemas")
+def new_required_column(write: Write) -> Iterator[Problem]:
+    """A required column that is added to a table"""
+    old = _columns(write.old) if write["type"] == "TABLE" else {}
+    for name, column in _columns({"schema": write["schema"]}).items():
+        if old and name not in old and str(column.get("mode")).upper() == "REQUIRED":
+            message = f"Provided Schema does not match Table {write['id']}. Cannot add required fields"
+            yield Problem("schema", f"{message} to an existing schema. (field: {name})")
+
+
+@service.refuses("datasets/{}", "the parameter `deleteContents` of `datasets.delete`", on_delete=True)
+def dataset_with_tables(write: Write) -> Iterator[Problem]:
+    """Deleting a dataset that still has tables"""
+    if write.call.query.get("deleteContents") != "true" and write.held("tables"):
+        yield Problem("", f"Dataset {write.was('id')} is still in use", "resourceInUse")

@@ -1,8 +1,11 @@
 """Bigtable's admin API. Most of its calls arrive as gRPC."""
 
+from collections.abc import Iterator
+
 from tfmatrix.cloud.engine import names, standard
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.fields import fill, lookup, masked
 from tfmatrix.cloud.wire.messages import ApiError, Json
@@ -67,3 +70,40 @@ def generate_token(call: ApiCall) -> Json:
 @service.on("tables.checkConsistency")
 def check_consistency(_: ApiCall) -> Json:
     return {"consistent": True}
+
+
+@service.refuses("tables/{}", "`bigtableadmin.Table.deletionProtection`")
+def protected_families(write: Write) -> Iterator[Problem]:
+    """Deleting a column family of a table that is protected"""
+    gone = (write.was("columnFamilies") or {}).keys() - (write["columnFamilies"] or {}).keys()
+    if gone and write["deletionProtection"]:
+        yield Problem("deletionProtection", "Unable to delete: the deletion protection field is set to true.")
+
+
+@service.refuses(
+    "(tables|authorizedViews|logicalViews|materializedViews)/{}",
+    "`bigtableadmin.Table.deletionProtection`",
+    on_delete=True,
+)
+def protected_table(write: Write) -> Iterator[Problem]:
+    """Deleting a table or a view that is protected"""
+    if write.was("deletionProtection"):
+        yield Problem("deletionProtection", "Unable to delete: the deletion protection field is set to true.")
+
+
+@service.refuses("tables/{}", "the provider's acceptance test `change_stream_enable`", on_delete=True)
+def streaming_table(write: Write) -> Iterator[Problem]:
+    """Deleting a table that has a change stream"""
+    if write.was("changeStreamConfig.retentionPeriod"):
+        yield Problem(
+            "changeStreamConfig", "Unable to delete the table, because the change stream is enabled."
+        )
+
+
+@service.refuses("tables/{}", "`bigtableadmin.ColumnFamily.valueType`")
+def aggregate_type(write: Write) -> Iterator[Problem]:
+    """Another aggregate type for a column family"""
+    for name, family in (write["columnFamilies"] or {}).items():
+        old = lookup((write.was("columnFamilies") or {}).get(name), "valueType.aggregateType")
+        if old and (new := lookup(family, "valueType.aggregateType")) and new.keys() != old.keys():
+            yield Problem("columnFamilies", "Immutable fields 'value_type.aggregate_type' cannot be updated.")

@@ -1,8 +1,11 @@
 """Cloud KMS. Nothing is really encrypted."""
 
+from collections.abc import Iterator
+
 from tfmatrix.cloud.engine import names, standard
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.fields import fill
 from tfmatrix.cloud.wire.messages import Json
@@ -57,3 +60,10 @@ def decrypt(call: ApiCall) -> Json:
 @service.on("getPublicKey")
 def get_public_key(call: ApiCall) -> Json:
     return {"pem": "no key", "algorithm": call.objects.get(call.subject)["algorithm"]}
+
+
+@service.refuses("cryptoKeys/{}", "`cloudkms.CryptoKey.rotationPeriod`")
+def rotating_key(write: Write) -> Iterator[Problem]:
+    """A rotation period on a key that is not symmetric"""
+    if write["rotationPeriod"] and write["purpose"] != "ENCRYPT_DECRYPT":
+        yield Problem("rotationPeriod", "Only keys with the purpose ENCRYPT_DECRYPT can be rotated.")

@@ -8,11 +8,13 @@ from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.services import (
+    compute_balancing_rules,
     compute_catalog,
     compute_defaults,
     compute_instances,
     compute_members,
     compute_new,
+    compute_rules,
 )
 from tfmatrix.cloud.services.compute_links import link
 from tfmatrix.cloud.wire.fields import fill, fill_each
@@ -29,7 +31,9 @@ def _by_name(objects: Objects, name: str) -> str:
 
 
 service = Service(
-    always_there="projects/[^/]+/(global/networks|regions/[^/]+/subnetworks)/default", rename=_by_name
+    always_there="projects/[^/]+/(global/networks|regions/[^/]+/subnetworks)/default",
+    rename=_by_name,
+    named_by_body=True,
 )
 service.include(
     compute_catalog.service,
@@ -37,6 +41,8 @@ service.include(
     compute_instances.service,
     compute_members.service,
     compute_new.service,
+    compute_rules.service,
+    compute_balancing_rules.service,
 )
 
 _LAST_PRIORITY = 2**31 - 1

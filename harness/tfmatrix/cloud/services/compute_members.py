@@ -27,7 +27,12 @@ class MemberList:
 
     def add(self, call: ApiCall, new: list[Any]) -> Json:
         call.objects.get_or_invent(call.subject)
-        identities = [self._identity(member) for member in new]
+        # A second rule of one priority is for a security policy to refuse.
+        identities = (
+            []
+            if call.route.id.endswith("ecurityPolicies.addRule")
+            else [self._identity(member) for member in new]
+        )
         return self._write(call, self._without(call, identities) + new)
 
     def remove(self, call: ApiCall, identities: list[Any]) -> Json:

@@ -107,5 +107,5 @@ def get_subnetwork(call: ApiCall) -> Json:
     objects, network = call.objects, f"{names.parent(call.name, 4)}/global/networks/{names.last(call.name)}"
     is_missing = objects.store.facts and objects.exists(network) and not objects.exists(call.name)
     if is_missing and objects.get(network).get("autoCreateSubnetworks"):
-        objects.save(call.name, {"network": link(network), "ipCidrRange": "10.128.0.0/20"})
+        objects.invent(call.name, {"network": link(network), "secondaryIpRanges": []})
     return standard.get(call)

@@ -7,14 +7,14 @@ from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
 from tfmatrix.cloud.engine.places import is_zone, region_of, zones_of
 from tfmatrix.cloud.engine.service import Service
-from tfmatrix.cloud.services import container_new, container_pools
+from tfmatrix.cloud.services import container_new, container_pools, container_rules
 from tfmatrix.cloud.services.compute_links import name_in
 from tfmatrix.cloud.services.container_pools import DEFAULT_VERSION, VERSIONS, self_link
 from tfmatrix.cloud.wire.fields import fill, lookup, lower_first, merged
 from tfmatrix.cloud.wire.messages import Json, Unserved
 
 service = Service(rename=lambda _, name: name.replace("/zones/", "/locations/", 1))
-service.include(container_pools.service, container_new.service)
+service.include(container_pools.service, container_new.service, container_rules.service)
 
 _IP_ENDPOINTS = "controlPlaneEndpointsConfig.ipEndpointsConfig"
 # Settings that have an older and a newer place. The server shows both, whichever was written.
@@ -94,6 +94,7 @@ def complete_cluster(objects: Objects, name: str, cluster: Json) -> None:
     if lookup(cluster, "autopilot.enabled"):
         fill(cluster, {"shieldedNodes": {"enabled": True}})
     _show_twins(name, cluster)
+    container_pools.show_metadata_mode(objects, name, cluster, "nodeConfig")
     for pool in cluster.pop("nodePools", []):
         fill(pool, {"locations": cluster["locations"], "version": version})
         objects.save(f"{name}/nodePools/{pool['name']}", pool)

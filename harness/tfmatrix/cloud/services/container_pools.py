@@ -6,7 +6,7 @@ from tfmatrix.cloud.engine.objects import Objects
 from tfmatrix.cloud.engine.places import zones_of
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.services.compute_links import link, name_in
-from tfmatrix.cloud.wire.fields import fill
+from tfmatrix.cloud.wire.fields import fill, keep_in_step, lookup
 from tfmatrix.cloud.wire.messages import Json
 
 service = Service()
@@ -21,6 +21,10 @@ _RENAMED = {
 }
 # An update wraps these, so that it can tell an empty value from none.
 _WRAPPED = {"labels": "labels", "resourceLabels": "labels", "tags": "tags", "taints": "taints"}
+_METADATA_MODES = [
+    {"mode": "GKE_METADATA", "nodeMetadata": "GKE_METADATA_SERVER"},
+    {"mode": "GCE_METADATA", "nodeMetadata": "EXPOSE"},
+]
 
 
 def self_link(name: str) -> str:
@@ -42,6 +46,12 @@ def position(objects: Objects, cluster: str, pool: str) -> int:
     return int(objects.note(cluster, "pools").get(pool, 0))
 
 
+def show_metadata_mode(objects: Objects, name: str, fields: Json, config: str) -> None:
+    """`nodeMetadata` is the older name, which only the beta API has."""
+    if metadata := lookup(fields, path := f"{config}.workloadMetadataConfig"):
+        keep_in_step(metadata, objects.stored(name, path), _METADATA_MODES)
+
+
 @service.completes("nodePools/{}")
 def complete_pool(objects: Objects, name: str, pool: Json) -> None:
     cluster_name = names.parent(name, 2)
@@ -50,6 +60,7 @@ def complete_pool(objects: Objects, name: str, pool: Json) -> None:
     objects.save_note(cluster_name, "pools", {names.last(name): len(order)} | order)
     zones = cluster.get("locations") or zones_of(names.part(name, "locations"))[:3]
     fill(pool, {"status": "RUNNING", "locations": zones, "config": {}})
+    show_metadata_mode(objects, name, pool, "config")
     pool.setdefault("management", {"autoRepair": True, "autoUpgrade": True})  # sent empty, it is all off
     version = full_version(pool.get("version") or cluster.get("currentMasterVersion"))
     pool |= {"name": names.last(name), "selfLink": self_link(name), "version": version}

@@ -1,13 +1,25 @@
 """Pub/Sub. PUT creates, which the standard methods know from the method's name."""
 
+import re
+from collections.abc import Iterator
+
 from tfmatrix.cloud.engine import names
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.fields import fill_each, messages_at
 from tfmatrix.cloud.wire.messages import Json
 
 service = Service()
+
+_LIMITS = {
+    "ackDeadlineSeconds": (10, 600),
+    "deadLetterPolicy.maxDeliveryAttempts": (5, 100),
+    "messageRetentionDuration": (600, 31 * 86400),
+    "retryPolicy.maximumBackoff": (0, 600),
+    "retryPolicy.minimumBackoff": (0, 600),
+}
 
 
 @service.invents("subscriptions/{}")
@@ -41,3 +53,21 @@ def complete_schema(_: Objects, name: str, schema: Json) -> None:
 @service.on("schemas.commit")
 def commit_schema(call: ApiCall) -> Json:
     return call.answer(call.name, call.objects.change(call.name, call.body["schema"]))
+
+
+@service.refuses("(topics|subscriptions)/{}", "`pubsub.Topic.name`")
+def resource_name(write: Write) -> Iterator[Problem]:
+    """A topic's or subscription's name that has other characters than it may, or begins with `goog`"""
+    if not re.fullmatch(r"(?!goog)[A-Za-z][\w.~+%-]{0,254}", names.last(write.name)):
+        yield Problem("name", f"Invalid resource name given (name={write.name}).", "badRequest")
+
+
+@service.refuses(
+    "(topics|subscriptions)/{}", "`pubsub.Subscription.ackDeadlineSeconds`, and the other fields"
+)
+def limits(write: Write) -> Iterator[Problem]:
+    """A deadline, retention, backoff or number of attempts outside its limits"""
+    for path, (least, most) in _LIMITS.items():
+        if (value := float(str(write[path] or 0).removesuffix("s"))) and not least <= value <= most:
+            message = f"The value for {path} is out of bounds: it must be between {least} and {most}."
+            yield Problem(path, message, "badRequest")

@@ -1,7 +1,10 @@
 """Memorystore for Redis."""
 
+from collections.abc import Iterator
+
 from tfmatrix.cloud.engine import names
 from tfmatrix.cloud.engine.objects import Objects
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.fields import fill
 from tfmatrix.cloud.wire.messages import Json
@@ -48,3 +51,17 @@ def complete_cluster(_: Objects, name: str, cluster: Json) -> None:
         for kind in kinds
     ]
     fill(cluster, {"discoveryEndpoints": [{"address": names.ip_address(name), "port": 6379}]})
+
+
+@service.refuses("instances/{}", "`redis.Instance.alternativeLocationId`")
+def same_zone_twice(write: Write) -> Iterator[Problem]:
+    """A second zone that is the first"""
+    if write["alternativeLocationId"] and write["alternativeLocationId"] == write["locationId"]:
+        yield Problem("alternativeLocationId", "The alternative location must differ from the location.")
+
+
+@service.refuses("instances/{}", "`redis.Instance.replicaCount`")
+def replicas(write: Write) -> Iterator[Problem]:
+    """More than one replica without read replicas"""
+    if (write["replicaCount"] or 0) > 1 and write["readReplicasMode"] != "READ_REPLICAS_ENABLED":
+        yield Problem("replicaCount", "More than one replica needs read replicas to be enabled.")

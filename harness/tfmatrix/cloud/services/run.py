@@ -1,8 +1,12 @@
 """Cloud Run. Version 1 has the shapes of Kubernetes, and version 2 those of other Google APIs."""
 
+import re
+from collections.abc import Iterator
+
 from tfmatrix.cloud.engine import names, standard
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.fields import fill, fill_each, lookup, messages_at
 from tfmatrix.cloud.wire.messages import Json
@@ -115,3 +119,54 @@ def complete_v2(_: Objects, name: str, fields: Json) -> None:
     if "/services/" in name:
         revision = f"{name}/revisions/{names.last(name)}-00001"
         fields |= {"uri": _url(name), "urls": [_url(name)], "latestReadyRevision": revision}
+
+
+_SERVICES = "(locations|^namespaces)/{}/services/{}"
+
+
+def _containers(write: Write) -> tuple[str, list[Json]]:
+    path = "spec.template.spec.containers" if write.name.startswith("namespaces/") else "template.containers"
+    return path, list(messages_at(write.new, path))
+
+
+@service.refuses(_SERVICES, "terraform-google-modules/terraform-docs-samples#171")
+def service_name(write: Write) -> Iterator[Problem]:
+    """A service's name with other characters than lowercase letters, digits and hyphens"""
+    if not re.fullmatch("[a-z]([a-z0-9-]{0,61}[a-z0-9])?", names.last(write.name)):
+        yield Problem("name", "Resource name must use only lowercase letters, numbers and '-'.")
+
+
+@service.refuses(_SERVICES, "hashicorp/terraform-provider-google#26877")
+def reserved_variable(write: Write) -> Iterator[Problem]:
+    """A variable named `PORT` in a service's only container"""
+    path, containers = _containers(write)
+    if len(containers) == 1 and any(one.get("name") == "PORT" for one in write.each(f"{path}.env")):
+        yield Problem(f"{path}.env", f"{path}[0].env: The following reserved env names were provided: PORT.")
+
+
+@service.refuses(_SERVICES, "GoogleCloudPlatform/magic-modules#10173")
+def several_ports(write: Write) -> Iterator[Problem]:
+    """A container with more than one port"""
+    path, containers = _containers(write)
+    if any(len(container.get("ports", ())) > 1 for container in containers):
+        yield Problem(f"{path}.ports", f"{path}.ports: ports should contain 0 or 1 port.")
+
+
+@service.refuses(_SERVICES, "`run.GoogleCloudRunV2VolumeMount.name`")
+def unknown_volume(write: Write) -> Iterator[Problem]:
+    """A mount of a volume that the service lacks"""
+    path, _ = _containers(write)
+    known = [volume.get("name") for volume in write.each(path.replace("containers", "volumes"))]
+    for mount in write.each(f"{path}.volumeMounts"):
+        if mount.get("name") not in (*known, "cloudsql"):
+            yield Problem(
+                f"{path}.volumeMounts", f"{path}.volume_mounts: Volume {mount.get('name')} not found."
+            )
+
+
+@service.refuses("^namespaces/{}/services/{}", "hashicorp/terraform-provider-google#6491")
+def revision_name(write: Write) -> Iterator[Problem]:
+    """A revision whose name does not begin with its service's"""
+    if (name := write["spec.template.metadata.name"]) and not name.startswith(f"{names.last(write.name)}-"):
+        message = "The revision name must be prefixed by the name of the enclosing Service with a trailing -"
+        yield Problem("spec.template.metadata.name", message)

@@ -1,10 +1,13 @@
 """Secret Manager: numbered versions, whose payloads only `:access` shows."""
 
 import base64
+import re
+from collections.abc import Iterator
 
 from tfmatrix.cloud.engine import names
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.messages import Json, NotFound
 
@@ -66,3 +69,12 @@ def access(call: ApiCall) -> Json:
     version = _version(call)
     payload = call.objects.note(call.name, "payload") or _MADE_UP_PAYLOAD
     return call.answer(call.name, {"name": version["name"], "payload": payload})
+
+
+@service.refuses("secrets/{}", "the parameter `secretId` of `secrets.create`")
+def secret_name(write: Write) -> Iterator[Problem]:
+    """A secret's id with other characters than letters, digits, underscores and hyphens"""
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,255}", name := names.last(write.name)):
+        yield Problem(
+            "secretId", f"The secret ID [{name}] does not match the expected format [[a-zA-Z_0-9]+]"
+        )

@@ -1,7 +1,10 @@
 """Service Networking: private connections, which are told apart by their network."""
 
+from collections.abc import Iterator
+
 from tfmatrix.cloud.engine import names
 from tfmatrix.cloud.engine.call import ApiCall
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.messages import Json
 
@@ -42,3 +45,15 @@ def disconnect(call: ApiCall) -> Json:
     name = _name(call, call.body["consumerNetwork"])
     call.objects.remove(name)
     return call.answer(name, {})
+
+
+@service.refuses("connections/{}", "the provider's argument `update_on_creation_fail`")
+def second_connection(write: Write) -> Iterator[Problem]:
+    """A second connection of one network, with other ranges"""
+    old, new = (
+        set(ranges or ()) for ranges in (write.was("reservedPeeringRanges"), write["reservedPeeringRanges"])
+    )
+    if write.call.route.action == "create" and not old <= new:
+        write.read_others = True  # the first may be on its way out
+        message = "Cannot modify allocated ranges in CreateConnection. Please use UpdateConnection."
+        yield Problem("reservedPeeringRanges", message)

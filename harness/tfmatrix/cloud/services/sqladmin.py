@@ -5,11 +5,13 @@ from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
 from tfmatrix.cloud.engine.places import zones_of
 from tfmatrix.cloud.engine.service import Service
-from tfmatrix.cloud.wire.fields import fill, fill_each, lookup, merged
+from tfmatrix.cloud.services import sqladmin_rules
+from tfmatrix.cloud.wire.fields import fill, fill_each, keep_in_step, lookup, merged, messages_at
 from tfmatrix.cloud.wire.messages import Json
 from tfmatrix.model.api import REGION
 
-service = Service()
+service = Service(named_by_body=True)
+service.include(sqladmin_rules.service)
 
 _LEFT_OUT_WHEN_OFF = {
     "dataCacheConfig": "dataCacheEnabled",
@@ -54,6 +56,10 @@ def complete_instance(objects: Objects, name: str, instance: Json) -> None:
         "settings": {"settingsVersion": "1", "activationPolicy": "ALWAYS"},
     }
     fill(instance, defaults)
+    for addressing in messages_at(instance, "settings.ipConfiguration"):
+        pairs = _ssl_pairs(instance)
+        keep_in_step(addressing, objects.stored(name, "settings.ipConfiguration"), pairs)
+        fill(addressing, pairs[0])
     instance["connectionName"] = f"{instance['project']}:{instance['region']}:{names.last(name)}"
     instance["ipAddresses"] = []
     if lookup(instance, "settings.ipConfiguration.ipv4Enabled") is not False:
@@ -62,23 +68,26 @@ def complete_instance(objects: Objects, name: str, instance: Json) -> None:
         instance["ipAddresses"].append({"type": "PRIVATE", "ipAddress": names.ip_address(name)})
 
 
+def _ssl_pairs(instance: Json) -> list[Json]:
+    """From the description of `IpConfiguration.sslMode`. The first is the default."""
+    modes = {"ALLOW_UNENCRYPTED_AND_ENCRYPTED": False, "ENCRYPTED_ONLY": True}
+    if not instance.get("databaseVersion", "").startswith("SQLSERVER"):
+        modes |= {"ENCRYPTED_ONLY": False, "TRUSTED_CLIENT_CERTIFICATE_REQUIRED": True}
+    return [{"sslMode": mode, "requireSsl": is_required} for mode, is_required in modes.items()]
+
+
 @service.fills_in("instances/{}")
 def show_settings(_: Objects, name: str, instance: Json) -> None:
-    settings, version = instance["settings"], instance.get("databaseVersion", "")
+    settings = instance["settings"]
     for block, switch in _LEFT_OUT_WHEN_OFF.items():
         if not lookup(settings, f"{block}.{switch}"):
             settings.pop(block, None)
-    requires_ssl = lookup(settings, "ipConfiguration.requireSsl")
-    strict = "ENCRYPTED_ONLY" if version.startswith("SQLSERVER") else "TRUSTED_CLIENT_CERTIFICATE_REQUIRED"
     defaults = {
         "availabilityType": "ZONAL",
         "connectorEnforcement": "NOT_REQUIRED",
         "dataDiskType": "PD_SSD",
         "pricingPlan": "PER_USE",
-        "ipConfiguration": {
-            "ipv4Enabled": True,
-            "sslMode": strict if requires_ssl else "ALLOW_UNENCRYPTED_AND_ENCRYPTED",
-        },
+        "ipConfiguration": {"ipv4Enabled": True, "sslMode": "ALLOW_UNENCRYPTED_AND_ENCRYPTED"},
         "locationPreference": {"zone": zones_of(instance["region"])[0]},
     }
     fill(settings, defaults)

@@ -1,15 +1,18 @@
 """Cloud Storage: buckets and their access lists. Bucket names are global, so keys read `storage/b/<name>`."""
 
+from collections.abc import Iterator
+
 from tfmatrix.cloud.engine import names, standard
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.services import storage_objects
 from tfmatrix.cloud.wire.fields import fill, fill_each, lookup, messages_at
 from tfmatrix.cloud.wire.messages import Json
 from tfmatrix.model.api import PROJECT
 
-service = Service(awaited="b/[^/]+")
+service = Service(awaited="b/[^/]+", named_by_body=True)
 service.include(storage_objects.service)
 
 
@@ -24,8 +27,11 @@ def create_bucket(call: ApiCall) -> Json:
 def complete_bucket(objects: Objects, name: str, bucket: Json) -> None:
     defaults = {"location": "US", "storageClass": "STANDARD", "projectNumber": objects.project_number(name)}
     fill(bucket, defaults)
-    if (uniform := lookup(bucket, "iamConfiguration.uniformBucketLevelAccess")) is not None:
-        bucket["iamConfiguration"]["bucketPolicyOnly"] = uniform  # its old name; old clients panic without it
+    access, before = bucket.get("iamConfiguration", {}), objects.stored(name, "iamConfiguration") or {}
+    # The second is the old name of the first. Old clients panic without it.
+    fields = [field for field in ("uniformBucketLevelAccess", "bucketPolicyOnly") if field in access]
+    for field in sorted(fields, key=lambda field: access[field] == before.get(field))[:1]:
+        access |= dict.fromkeys(("uniformBucketLevelAccess", "bucketPolicyOnly"), access[field])
     bucket |= {"id": names.last(name), "location": bucket["location"].upper()}
 
 
@@ -98,3 +104,45 @@ def create_hmac_key(call: ApiCall) -> Json:
 @service.on("hmacKeys.update")
 def update_hmac_key(call: ApiCall) -> Json:
     return call.answer(call.name, call.objects.change(call.name, {"state": call.body["state"]}))
+
+
+@service.refuses("^b/{}", "the docs of `google_storage_bucket.hierarchical_namespace`")
+def folders_without_uniform_access(write: Write) -> Iterator[Problem]:
+    """A hierarchical namespace without uniform access"""
+    path = "iamConfiguration.uniformBucketLevelAccess.enabled"
+    if write["hierarchicalNamespace.enabled"] and not write[path]:
+        yield Problem(path, "Hierarchical namespace buckets must use uniform bucket-level access.")
+
+
+@service.refuses("^b/{}", "`storage.Bucket.retentionPolicy`")
+def locked_retention(write: Write) -> Iterator[Problem]:
+    """Shortening or removing a retention policy that is locked"""
+    path = "retentionPolicy.retentionPeriod"
+    if write.was("retentionPolicy.isLocked") and int(write[path] or 0) < int(write.was(path) or 0):
+        yield Problem(
+            path, "Cannot reduce the retention duration of a locked Retention Policy.", "forbidden", 403
+        )
+
+
+@service.refuses("^b/{}/(acl|defaultObjectAcl)/{}", "`storage.Bucket.iamConfiguration`")
+def access_list_with_uniform_access(write: Write) -> Iterator[Problem]:
+    """An access list in a bucket with uniform access"""
+    bucket = write.other(names.parent(write.name, 2))
+    if lookup(bucket, "iamConfiguration.uniformBucketLevelAccess.enabled"):
+        yield Problem(
+            "uniformBucketLevelAccess", "Cannot use the ACL API when uniform bucket-level access is enabled."
+        )
+
+
+@service.refuses(
+    "^b/{}/managedFolders/{}",
+    "the parameter `allowNonEmpty` of `managedFolders.delete`",
+    on_delete=True,
+)
+def folder_with_contents(write: Write) -> Iterator[Problem]:
+    """Deleting a managed folder that is not empty"""
+    inside = [*write.others(names.parent(write.name)), *write.others(f"{names.parent(write.name, 2)}/o")]
+    prefix = names.last(write.name).rstrip("/") + "/"
+    is_forced = write.call.query.get("allowNonEmpty") == "true"
+    if not is_forced and any(names.last(name).startswith(prefix) for name, _ in inside):
+        yield Problem("", "The managed folder you tried to delete is not empty.", "conflict", 409)

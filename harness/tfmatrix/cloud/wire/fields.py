@@ -1,7 +1,7 @@
 """Reading and changing the fields of JSON objects."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tfmatrix.cloud.wire.messages import Json
@@ -110,3 +110,15 @@ def field_paths(value: Any) -> tuple[str, ...]:
                 yield from walk(item, f"{prefix}{key}.")
 
     return tuple(sorted(set(walk(value, ""))))
+
+
+def keep_in_step(new: Json, old: Json | None, pairs: Sequence[Json]) -> None:
+    """Of two fields that say the same, the one that was written decides. `pairs` are the values that agree.
+
+    If both were written, the first field of a pair has priority.
+    """
+    fields = [field for field in pairs[0] if new.get(field) is not None]
+    written = [field for field in fields if new[field] != (old or {}).get(field)]
+    if not any(pair.items() <= new.items() for pair in pairs):
+        for field in (written or fields)[:1]:
+            new |= next((pair for pair in pairs if pair[field] == new[field]), {})

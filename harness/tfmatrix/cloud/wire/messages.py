@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from tfmatrix.model.api import FAKE_API, ReplyKind
+from tfmatrix.model.api import FAKE_API, Refusal, ReplyKind
 
 Json = dict[str, Any]
 GRPC = "GRPC"  # in place of an HTTP method
@@ -41,6 +41,7 @@ _STATUSES = {
     403: ("PERMISSION_DENIED", "forbidden"),
     404: ("NOT_FOUND", "notFound"),
     409: ("ALREADY_EXISTS", "alreadyExists"),
+    412: ("FAILED_PRECONDITION", "conditionNotMet"),
 }
 
 
@@ -48,14 +49,21 @@ class ApiError(Exception):
     """An error in Google's format. The fake's own gaps are a 400: clients retry a 5xx, and take a 404 or a
     403 to mean that the object has gone."""
 
-    def __init__(self, status: int, message: str, answer: ReplyKind = ReplyKind.SERVED) -> None:
+    def __init__(
+        self,
+        status: int,
+        message: str,
+        answer: ReplyKind = ReplyKind.SERVED,
+        *,
+        reason: str = "",
+        refusal: Refusal | None = None,
+    ) -> None:
         super().__init__(message)
-        self.status = status
-        self.answer = answer
+        self.status, self.answer, self.reason, self.refusal = status, answer, reason, refusal
 
     def reply(self) -> HttpReply:
         status, reason = _STATUSES[self.status]
-        details = [{"message": str(self), "domain": "global", "reason": reason}]
+        details = [{"message": str(self), "domain": "global", "reason": self.reason or reason}]
         error = {"code": self.status, "message": str(self), "status": status, "errors": details}
         return HttpReply.of({"error": error}, self.status)
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from tfmatrix.cloud.api import FakeCloud
 from tfmatrix.cloud.wire.messages import ApiError, HttpReply, HttpRequest
-from tfmatrix.model.api import FAKE_API, ApiSeed, ObjectAge, ReplyKind
+from tfmatrix.model.api import EVERY_RULE, FAKE_API, ApiSeed, ObjectAge, ReplyKind
 from tfmatrix.model.radar import Symptom
 from tfmatrix.model.results import Verdict
 from tfmatrix.radar.providers.client import Client, Gone, PlanDifference, Refused, ResourceState, Unanswered
@@ -124,7 +124,8 @@ class DirectRehearser:
         kind, written = specimen.type, start.written(specimen)
 
         def create(client: Client, cloud: FakeCloud) -> _Applied:
-            cloud.reset(ApiSeed(), start.objects)
+            # A specimen stands for an object that exists, as a baseline does.
+            cloud.reset(ApiSeed(waived=(EVERY_RULE,)), start.objects)
             for _ in range(_INVENTION_ROUNDS):
                 try:
                     return _Applied(start.instances | {kind: client.create(kind, written)}, cloud.snapshot())

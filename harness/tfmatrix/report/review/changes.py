@@ -93,6 +93,8 @@ class PlannedChanges:
         ages = {each.finding.objects for each in whole}
         age = ages.pop() if len(ages) == 1 else None
         words = first.inputs
+        if stopped_by := first.finding.stopped_by:
+            words += (", but ", Code(stopped_by), " will stop the apply")
         if age:
             fields = names(field for each in own for field in each.finding.fields)
             words += (f", if the real object {_AGES[age]}", *((" (look at ", *fields, ")") if fields else ()))

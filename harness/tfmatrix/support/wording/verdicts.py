@@ -3,7 +3,7 @@
 from enum import StrEnum
 from string import Formatter
 
-from tfmatrix.model.results import Finding, Needs, Verdict
+from tfmatrix.model.results import Finding, Needs, RefusedBy, Stage, Verdict
 from tfmatrix.support.text import Code, Phrase, shorten
 
 MAX_NAME = 300
@@ -45,6 +45,10 @@ def claim(finding: Finding) -> Phrase:
     match finding.kind:
         case Verdict.ASSERTION if finding.run:
             return "the test ", Code(name), " fails"
+        case Verdict.INVALID if finding.refused_by and address:
+            who = "Google" if finding.refused_by is RefusedBy.GOOGLE else "the provider"
+            when = " at destroy" if finding.stage is Stage.DESTROY else " at apply"
+            return f"{who} refuses ", Code(address), when
         case Verdict.REPLACE if address and name:
             return Code(name), " forces the replacement of ", Code(address)
         case Verdict.UPDATE if address and name and not finding.forgotten:
