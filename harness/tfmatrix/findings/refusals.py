@@ -58,7 +58,7 @@ def _doubt(finding: Finding, error: Diagnostic, block: Block | None, blame: Blam
         return None
     if block.address in blame.source.workspace.imported:
         return undecided(finding, Doubt.IMPORTED)
-    if finding.stage is not Stage.DESTROY and error.address in (change.address for change in blame.control):
+    if finding.stage is not Stage.DESTROY and any(c.address == error.address for c in blame.control):
         return undecided(finding, Doubt.ALSO_IN_CONTROL)
     for part in blame.left_out:
         if part.address == block.address or error.refusal.involves_others:
