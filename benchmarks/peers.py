@@ -24,6 +24,7 @@ from tfmatrix.model.api import ApiSeed
 from tfmatrix.support.paths import stored_binary
 from tfmatrix.terraform.layout import Layout, fill_mirror
 
+OFFLINE = ["unshare", "--map-root-user", "--net"]  # for whatever applies
 SIGNS = {
     "Error: Unsupported": "unsupported",
     "conflicts with": "conflict",
@@ -73,14 +74,18 @@ def with_tftest(cell: PeerCell, terraform: Path, folder: Path, env: dict[str, st
 PEERS = {"shell loop": shell_loop, "tftest": with_tftest}
 
 
+def loopback_up() -> None:
+    with socket.socket() as any_socket:  # SIOCSIFFLAGS
+        fcntl.ioctl(any_socket, 0x8914, struct.pack("16sH14x", b"lo", 0x41))
+
+
 def main(peer: str, jobs: int) -> None:
     cells = [PeerCell(**fields) for fields in json.load(sys.stdin)]
     store = default_store()
     binaries = {(record.binary.name, record.binary.version): record.binary for record in store.records()}
     logging.getLogger("tftest").disabled = True  # it logs every failed plan
     os.environ.clear()  # tftest passes the whole environment on
-    with socket.socket() as any_socket:  # SIOCSIFFLAGS: bring loopback up
-        fcntl.ioctl(any_socket, 0x8914, struct.pack("16sH14x", b"lo", 0x41))
+    loopback_up()
     clouds: queue.SimpleQueue[FakeCloud] = queue.SimpleQueue()
 
     def verdict(cell: PeerCell) -> str:

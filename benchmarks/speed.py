@@ -18,7 +18,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from benchmarks.peers import PEERS, PeerCell
+from benchmarks.peers import OFFLINE, PEERS, PeerCell
 from tfmatrix.engine.workers import cores
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -83,17 +83,7 @@ def time_tfmatrix(
 
 
 def time_peer(name: str, cells: list[PeerCell], jobs: int) -> tuple[float, list[str]]:
-    """In a network namespace of its own, since the peers apply too."""
-    command = [
-        "unshare",
-        "--map-root-user",
-        "--net",
-        sys.executable,
-        "-m",
-        "benchmarks.peers",
-        name,
-        str(jobs),
-    ]
+    command = [*OFFLINE, sys.executable, "-m", "benchmarks.peers", name, str(jobs)]
     order = json.dumps([asdict(cell) for cell in cells])
     answer = subprocess.run(command, input=order, stdout=subprocess.PIPE, text=True, check=True).stdout
     seconds, verdicts = json.loads(answer)

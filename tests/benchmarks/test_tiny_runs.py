@@ -30,6 +30,7 @@ def test_every_benchmark_has_a_test_here():
     names = {file.stem for file in REPOSITORY.glob("benchmarks/*.py")} - {
         "peers",
         "go_tests",
+        "mutants",
         "steps",
     }  # parts of others
     assert {name for name in names if f"test_{name}" not in globals()} == set()
@@ -101,6 +102,14 @@ def test_page(tmp_path):
     chromium()
     (tmp_path / "results.json").write_bytes(dump_results(results(cell(GOOGLE, "replace"))))
     assert re.search(r"opening a cell .* since\.html .* clearing", printed("page", tmp_path))
+
+
+@pytest.mark.binaries
+def test_gate(tmp_path):
+    (repository := tmp_path / "repository").mkdir()
+    commit(repository, {"main.tf": TOPIC % ""})
+    options = ["--count", 1, "--terraform", TERRAFORM, "--google", GOOGLE, "--out", tmp_path / "out"]
+    assert "| replaces | 0 | 1 | 0 | | harmless | 1 | 0 | 0 |" in printed("gate", repository, *options)
 
 
 @pytest.mark.binaries
