@@ -68,7 +68,9 @@ def surroundings(site, key, tmp_path, monkeypatch):
     monkeypatch.setenv("TFMATRIX_SIGNING_KEY", str(tmp_path / "key.asc"))
     site.files["/key.asc"] = key.armored.encode()
     publisher = Publisher("Publisher", key.fingerprint, (f"{site.url}/key.asc", f"{site.url}/spare.asc"))
-    sites = settings.OfficialSites(*[site.url] * 4, f"{site.url}/tofu", publisher, publisher)
+    sites = settings.OfficialSites(
+        *[site.url] * 4, f"{site.url}/tofu", publisher, publisher, f"{site.url}/terragrunt", publisher
+    )
     monkeypatch.setattr(settings, "OFFICIAL", sites)
     monkeypatch.setattr(web, "RETRY_PAUSES", (0, 0, 0))
 

@@ -14,6 +14,7 @@ def common_inputs(before: Assembly, after: Assembly) -> dict[str, Any]:
     """A variable that became required keeps its old default. One that became optional stays set."""
     invented = carried(before.inputs.invented, before, after), after.inputs.invented
     differing = [name for name in invented[0] | invented[1] if invented[0].get(name) != invented[1].get(name)]
+    differing = [name for name in differing if name not in differing_outright(before, after)]
     if not differing:
         return {}
     old, new = variables_of(before.root), variables_of(after.root)
@@ -27,6 +28,21 @@ def common_inputs(before: Assembly, after: Assembly) -> dict[str, Any]:
                     common[name] = value
                     break
     return common
+
+
+@lru_cache(maxsize=64)
+def differing_outright(before: Assembly, after: Assembly) -> frozenset[str]:
+    """A unit's made-up inputs that differ though the same facts were made up. Each side keeps its own."""
+    if not (before.unit and after.unit):
+        return frozenset()
+    old, new = before.inputs, after.inputs
+    return frozenset(
+        name
+        for name in (old.of_unit.keys() | new.of_unit.keys()) - old.given.keys() - new.given.keys()
+        if repr(old.of_unit.get(name)) != repr(new.of_unit.get(name))
+        and before.unit.input(name).guesses == after.unit.input(name).guesses
+        and all(name in side.of_unit or name not in side.invented for side in (old, new))
+    )
 
 
 @lru_cache(maxsize=64)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any
 
-from tfmatrix.changes.common_inputs import renamed_variables
+from tfmatrix.changes.common_inputs import differing_outright, renamed_variables
 from tfmatrix.changes.settings import (
     Setting,
     SideForms,
@@ -88,6 +88,10 @@ class Reading:
             )
 
         values = {**inputs.values, **self.assembly.inputs.given}
+        if self.assembly.unit:  # nothing else sets a variable that it leaves at its default
+            unset = {*self.unset(), *self.assembly.inputs.invented, *self.assembly.inputs.given, WORKSPACE}
+            values = {name: value for name, value in values.items() if name in unset}
+            symbols = {name: one for name, one in symbols.items() if name in unset}
         return OpenEvaluator(
             self.assembly.root,
             values,
@@ -100,12 +104,13 @@ class Reading:
         )
 
     def unset(self) -> list[str]:
-        """The required variables that nothing sets."""
+        """The required variables that nothing sets, and those that a Terragrunt unit can only guess."""
         variables = self.assembly.root.of_kind("variable")
         return [
             v.labels[0]
             for v in variables
-            if not v.argument("default") and v.labels[0] not in self.assembly.inputs.given
+            if (not v.argument("default") and v.labels[0] not in self.assembly.inputs.given)
+            or v.labels[0] in self.assembly.inputs.of_unit
         ]
 
     def symbols(self, names: Iterable[str]) -> dict[str, Value]:
@@ -150,6 +155,13 @@ class Comparison:
             {n: inputs.values[o] for n, o in carried.items() if o in inputs.values} | {**inputs.values},
             (),
             inputs.is_not,
+        )
+        outright = differing_outright(self.before.assembly, self.after.assembly)
+        inputs, later = (
+            replace(
+                own, values={**own.values, **{n: v for n, v in side.inputs.invented.items() if n in outright}}
+            )
+            for own, side in ((inputs, self.before.assembly), (later, self.after.assembly))
         )
         words = self._words
         return (

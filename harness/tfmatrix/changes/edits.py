@@ -29,6 +29,7 @@ class WrittenEdit:
     path: str = ""  # in a resource or data source: the argument or nested block
     stays_open: Open | None = None  # no rehearsal can answer it
     release: tuple[str, str, str] | None = None  # a core or provider that it moves, from a release to another
+    details: tuple[str, ...] = ()  # for the words of `stays_open`
 
     def serves(self, provider: str | None) -> bool:
         return bool(self.release) and (self.release or "")[0] in (*CORES, *in_step(provider or ""))
@@ -130,11 +131,13 @@ def _of_inputs(before: Assembly, after: Assembly) -> Iterator[WrittenEdit]:
     for name in dict.fromkeys([*new, *old]):
         if name not in old or name not in new or _shape(old[name][1]) != _shape(new[name][1]):
             file, member = new.get(name) or old[name]
+            side = after if name in new or not before.unit else before
             variable = after.root.definitions.get(f"var.{name}")
             is_lost = name not in new and variable and not variable.argument("default")
+            is_lost = is_lost and name not in after.inputs.of_unit
             in_a_file = not file.origin.file.startswith("<")
             yield WrittenEdit(
-                join(after.root.folder, file.origin.file if in_a_file else "fixture.yaml"),
+                join(side.root.folder, file.origin.file) if in_a_file else join(after.home, "fixture.yaml"),
                 file.origin.line(file.document.line(member.start)) if in_a_file else 1,
                 f"var.{name}",
                 frozenset([f"var.{name}"]),

@@ -9,7 +9,7 @@ from tfmatrix.commands.options import Options
 from tfmatrix.commands.session import Session
 from tfmatrix.model.errors import ExitCode
 from tfmatrix.model.families import GOOGLE_BUILDS, is_beta
-from tfmatrix.model.releases import CORES, GOOGLE, TERRAFORM, Listing
+from tfmatrix.model.releases import CORES, GOOGLE, TERRAFORM, TERRAGRUNT, Listing
 from tfmatrix.runners.choose import diagnose
 from tfmatrix.support.paths import cache_dir
 from tfmatrix.support.text import count, log_line
@@ -19,7 +19,7 @@ def doctor(options: Options) -> ExitCode:
     """Exits 3 if this machine lacks a sandbox, Terraform or the google provider."""
     runners = diagnose()
     with Session(options) as session:
-        listings = {name: session.catalog.listing(name) for name in (*CORES, *GOOGLE_BUILDS)}
+        listings = {name: session.catalog.listing(name) for name in (*CORES, *GOOGLE_BUILDS, TERRAGRUNT)}
     rows = [(f"runner {name}", available, detail) for name, available, detail in runners]
     rows += [(name, bool(listing.versions), _describe(name, listing)) for name, listing in listings.items()]
     git = shutil.which("git")

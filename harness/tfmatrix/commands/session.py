@@ -24,18 +24,19 @@ from tfmatrix.downloads.modules.folders import ModuleFolders
 from tfmatrix.engine.engine import Engine
 from tfmatrix.engine.host import EngineOptions
 from tfmatrix.engine.testing import with_tests
+from tfmatrix.engine.units import Units
 from tfmatrix.exploration.variants import may_be_mended
 from tfmatrix.matrix import module_folders, select
 from tfmatrix.matrix.expand import Expansion
 from tfmatrix.matrix.expectations import ExpectRule, judge, rule_for_explored
 from tfmatrix.matrix.fixtures import Matrix
 from tfmatrix.matrix.schema import provider_source
-from tfmatrix.matrix.selectors import Resolver
-from tfmatrix.model.cells import Cell
+from tfmatrix.matrix.selectors import Resolver, option_selectors
+from tfmatrix.model.cells import Cell, column_pins
 from tfmatrix.model.errors import ConfigError, ExitCode
 from tfmatrix.model.module_folders import FetchedModule
 from tfmatrix.model.question import Question, SubjectKind, VersionSearch
-from tfmatrix.model.releases import GOOGLE_BETA
+from tfmatrix.model.releases import GOOGLE, GOOGLE_BETA, TERRAFORM, Release
 from tfmatrix.model.results import CellResult, Provenance, Results, Shard, Untested
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.report.publish import publish
@@ -99,6 +100,13 @@ class Session:
             scheduler=options.scheduler,
         )
         self.engine = Engine(settings, self.store, self.catalog, self.builder, self.events)
+        self.builder.terragrunt = Units(
+            lambda: self.engine.host,
+            self.catalog,
+            self.engine.remote_states,
+            question.from_ref,
+            self._releases,
+        )
         self.explorer = Explorer(self.engine, self.builder, self.events, use_cache=settings.use_cache)
         # Checked now: a mistake should not cost a run, and the run may overwrite the baseline.
         self._fail_on = verdicts_to_fail_on(options.fail_on)
@@ -275,6 +283,16 @@ class Session:
                 read = self.builder.assembly(cell.configuration, cell.core, cell.provider)
                 used |= {f"var.{name}" for name in read.inputs.given} & read.root.definitions.keys()
         return used
+
+    def _releases(self, core: str) -> tuple[Release, dict[str, str]]:
+        """For a unit's dependencies: the newest that the options name, which need no further download."""
+
+        def newest(name: str, option: str, given: Sequence[str]) -> Release:
+            return Release(name, self.reader.resolver.versions(name, option_selectors(option, given))[-1])
+
+        cores, providers = self.question.terraform, self.question.google
+        pins = column_pins(newest(GOOGLE, "--google", providers)) if providers else {}
+        return newest(TERRAFORM, "--terraform", cores) if cores else self.reader.newest(core), pins
 
     def _is_replaced(self, source: str, top: Path) -> bool:
         return self.modules.replaces(source, top)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tfmatrix.config import git, limits
 from tfmatrix.config.filenames import is_configuration
+from tfmatrix.model.terragrunt import UNIT_FILE
 
 _LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?/[^"\n\0]*)"')
 _LEVELS_TO_ROOT_MODULE = 3
@@ -19,6 +20,9 @@ def find_top(root: Path) -> Path:
     # An example or submodule in an unpacked archive belongs to the module above it.
     above = [folder for folder in root.parents[:_LEVELS_TO_ROOT_MODULE] if not _is_shared(folder)]
     top = next((folder for folder in above if _configuration_files(folder)), root)
+    if (root / UNIT_FILE).is_file():  # it reads the files above it, and the modules beside those
+        around = (folder for folder in root.parents if not _is_shared(folder))
+        top = next((f for f in [*around][::-1] if f == Path.cwd() or any(f.glob("*.hcl"))), top)
     seen, pending = {root}, [root]
     while pending and len(seen) <= limits.MODULE_CALLS:
         for called in _called_folders(pending.pop()) - seen:
@@ -53,7 +57,7 @@ def _configuration_files(folder: Path) -> list[Path]:
 def _called_folders(folder: Path) -> set[Path]:
     """A pattern and not a parse, since templates are not rendered yet."""
     called = set()
-    for path in _configuration_files(folder):
+    for path in (*_configuration_files(folder), folder / UNIT_FILE):
         if not path.is_symlink() and os.access(path, os.R_OK):
             with path.open(encoding="utf-8", errors="replace") as file:
                 text = re.sub(r"(?m)^[ \t]*(#|//).*", "", file.read(limits.CONFIGURATION_FILE))

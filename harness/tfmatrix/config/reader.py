@@ -1,11 +1,12 @@
 """Turning a user's configuration and variable files into parsed files of the tree."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tfmatrix.config import limits
 from tfmatrix.config.filenames import TEMPLATE_SUFFIX, is_configuration, is_for_tests
 from tfmatrix.config.modules import File, Mount
+from tfmatrix.config.overlay import Overlay
 from tfmatrix.config.packages import Kind, join
 from tfmatrix.hcl.editor import Editor
 from tfmatrix.hcl.parse import parse
@@ -54,7 +55,10 @@ class Reader:
             content = mount.package.read(resolved, limits.CONFIGURATION_FILE)
             shown = mount.shown(path, self.root)
             plain = not (is_configuration(name) or is_for_tests(name))
-            files.append(self.file(mount.tree_path(path), shown, location, content, plain=plain))
+            file = self.file(mount.tree_path(path), shown, location, content, plain=plain)
+            if isinstance(mount.package, Overlay) and not name.endswith(TEMPLATE_SUFFIX):
+                file = replace(file, origin=mount.package.origin(path))
+            files.append(file)
         return files
 
     def file(self, path: str, shown: str, location: str, content: bytes, *, plain: bool) -> File:

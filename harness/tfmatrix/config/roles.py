@@ -3,6 +3,7 @@
 import re
 
 from tfmatrix.config.modules import Module
+from tfmatrix.config.overlay import Overlay
 from tfmatrix.model.review import FolderRole
 
 _VARIABLE_FILES = (".tfvars", ".tfvars.json", ".tfvars.j2", ".tfvars.json.j2")
@@ -42,10 +43,14 @@ def is_example(root: Module) -> bool:
 
 def _place(root: Module) -> list[str]:
     """The folders that lead to it. Where a repository was cloned to says nothing about its modules."""
-    top = root.mount.package.top
+    package = root.mount.package
+    top, folder = package.top, package.home if isinstance(package, Overlay) else root.folder
     above = [] if (top / ".git").exists() else [top.parent.name, top.name]
-    return [*above, *(name for name in root.folder.split("/") if name != ".")]
+    return [*above, *(name for name in folder.split("/") if name != ".")]
 
 
 def _has_backend(root: Module) -> bool:
-    return any(root.inside("terraform", "backend", "cloud", "state_store"))
+    """A Terragrunt unit has a state, wherever that is written."""
+    return isinstance(root.mount.package, Overlay) or any(
+        root.inside("terraform", "backend", "cloud", "state_store")
+    )

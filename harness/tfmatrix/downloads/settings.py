@@ -32,6 +32,9 @@ _HASHICORP = Publisher(
 _OPENTOFU = Publisher(
     "OpenTofu", "E3E6E43D84CB852EADB0051D0C0AF313E5FD9F80", ("https://get.opentofu.org/opentofu.asc",)
 )
+_GRUNTWORK = Publisher(
+    "Gruntwork", "68C80F86DF98E710C0F22E2E577774ACA847CC49", ("https://gruntwork.io/.well-known/pgp-key.txt",)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,8 @@ class OfficialSites:
     opentofu_registry: str = f"https://{REGISTRIES[OPENTOFU]}"
     hashicorp_key: Publisher = _HASHICORP
     opentofu_key: Publisher = _OPENTOFU
+    terragrunt: str = "https://github.com/gruntwork-io/terragrunt"
+    gruntwork_key: Publisher = _GRUNTWORK
 
 
 OFFICIAL = OfficialSites()

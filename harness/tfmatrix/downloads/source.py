@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tfmatrix.model.errors import TfmatrixError
-from tfmatrix.model.releases import CORES, OPENTOFU, TERRAFORM, provider_address
+from tfmatrix.model.releases import CORES, OPENTOFU, TERRAFORM, TERRAGRUNT, provider_address
 
 _PROVIDER = re.compile(r"(?:(?:[a-z0-9][a-z0-9.-]*(?::\d{1,5})?/)?[a-z0-9][\w-]*/)?[a-z0-9][\w-]*", re.ASCII)
 
@@ -34,7 +34,8 @@ class Product:
 
     @property
     def is_core(self) -> bool:
-        return self.name in CORES
+        """Terragrunt is published like one."""
+        return self.name in (*CORES, TERRAGRUNT)
 
     @property
     def is_private(self) -> bool:
@@ -54,7 +55,7 @@ class Product:
     def program(self) -> str:
         """How the names of its executable and archives begin."""
         if self.is_core:
-            return "tofu" if self.name == OPENTOFU else "terraform"
+            return "tofu" if self.name == OPENTOFU else self.name
         return f"terraform-provider-{self.name.rpartition('/')[2]}"
 
 

@@ -24,6 +24,7 @@ from tfmatrix.model.schemas import ProviderSchema
 from tfmatrix.model.workspace import Blobs
 from tfmatrix.runners.choose import choose_runner
 from tfmatrix.scenario.jobs import Job
+from tfmatrix.scenario.tasks import Rendering, RenderRequest, UnitCopy
 from tfmatrix.scenario.transcript import Outcome
 
 _STORE_PER_JOB = 350 * 10**6  # a core and two provider releases
@@ -130,6 +131,13 @@ class Host:
         with lease(before) as old, lease(after) as new:
             most = min(self._workers.limit, cores(self.runner.machine))
             yield from screen(self._workers, most, old, new, types, use_cache=self._options.use_cache)
+
+    def render(self, program: Release, unit: UnitCopy) -> Rendering:
+        """Raises UnavailableError."""
+        if not self.runner.isolated:
+            raise UnavailableError("isolation", _NO_SANDBOX.replace("an apply", "Terragrunt"))
+        with self._supply.lease(program, TERRAFORM, self.runner.platform) as binary:
+            return self._workers.render(RenderRequest(binary, unit))
 
     def lease(self, job: Job, leases: ExitStack) -> tuple[Binaries, list[UnavailableError]]:
         """All that is missing is named, so that an allowed gap cannot hide another."""

@@ -68,10 +68,10 @@ class Planner:
             return _broken(header, cell.error)
         try:
             return self._job(cell, header)
-        except ConfigError as error:
-            return _broken(header, str(error))
         except UnavailableError as error:
             return unavailable(header, [error])
+        except ConfigError as error:
+            return _broken(header, str(error))
 
     def newest(self, core: str) -> Release:
         return Release(core, (self._listing(core, core).versions or ("latest",))[-1])

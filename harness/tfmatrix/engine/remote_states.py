@@ -10,6 +10,7 @@ from tfmatrix.engine.planning import Planner
 from tfmatrix.model.cells import Baseline, Cell, Configuration
 from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.outputs import Borrowed
+from tfmatrix.model.workspace import NOT_REAL
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.prepare.remote_states import StateRead, owner_configuration
 from tfmatrix.scenario.jobs import Job
@@ -52,7 +53,7 @@ class RemoteStates:
             owners = [
                 replace(owner_configuration(folder, sides[at][0], firsts[at]), only=only) for at in reading
             ]
-            for at, found in zip(reading, self._applied(cell, owners, readers), strict=False):
+            for at, found in zip(reading, self.applied(cell, owners, readers), strict=False):
                 shown = Path(os.path.relpath(folder, Path(sides[at][0].path).resolve())).as_posix()
                 for read in (read for read, owner in reads[at] if owner == folder):
                     doubtful = (
@@ -63,7 +64,7 @@ class RemoteStates:
                     borrowed[at].append(replace(found, address=read.address, folder=shown, doubtful=doubtful))
         return cell.borrowing(tuple(borrowed[0]), tuple(borrowed[-1])) if any(borrowed) else cell
 
-    def _applied(self, reader: Cell, owners: list[Configuration], readers: Sequence[str]) -> list[Borrowed]:
+    def applied(self, reader: Cell, owners: list[Configuration], readers: Sequence[str]) -> list[Borrowed]:
         """For both sides of an upgrade or for neither. The later one starts from the earlier one's state,
         so that only what its own change moves is different."""
         if (key := repr(owners)) not in self._outputs:
@@ -101,6 +102,8 @@ class RemoteStates:
             *read_values(applied.state).secrets,
             *(s for side in job.sides for s in side.workspace.secrets),
         )
+        influences = self.builder.prepare(owner, cell.core, None).influences
+        made_up = {unit for one in influences if one.cause in NOT_REAL for unit in one.members}
         return Borrowed(
             "",
             "",
@@ -108,6 +111,7 @@ class RemoteStates:
             is_partial=not applied.succeeded or bool(job.substituted),
             doubtful=tuple(name for name, value in written.items() if scope.constant(value) is None),
             secrets=tuple(sorted(set(secrets))),
+            guessed=tuple(name for name in written if f"output.{name}" in made_up),
         )
 
 

@@ -19,7 +19,17 @@ from tfmatrix.model.schemas import ProviderSchema
 from tfmatrix.model.workspace import Blobs
 from tfmatrix.runners.base import MachineSize, Runner, Worker, WorkerLost
 from tfmatrix.scenario.steps import Step
-from tfmatrix.scenario.tasks import SchemaRequest, Task, TaskReply, TaskRequest, WorkerInput
+from tfmatrix.scenario.tasks import (
+    RENDER_SECONDS,
+    Rendering,
+    RenderRequest,
+    Request,
+    SchemaRequest,
+    Task,
+    TaskReply,
+    TaskRequest,
+    WorkerInput,
+)
 from tfmatrix.scenario.transcript import Outcome, Transcript
 from tfmatrix.support.codec import decode, encode
 from tfmatrix.support.files import write_atomically
@@ -81,6 +91,12 @@ class Workers:
             why = f"Its worker was lost: {error}"
             return tuple(Survey(kind, failure=why, is_lost=True) for kind in request.types)
 
+    def render(self, request: RenderRequest) -> Rendering:
+        try:
+            return self._ask(request, RENDER_SECONDS, may_sleep=False).rendering
+        except WorkerLost as error:
+            raise UnavailableError(request.program.name, f"Terragrunt's worker was lost: {error}") from None
+
     def _can_relay(self, provider: Binary) -> bool:
         stored = stored_schema(self._store, provider.sha256)
         # The cells of a new release start together, and would each read its schema.
@@ -98,9 +114,7 @@ class Workers:
             path.chmod(0o644)
         return schema
 
-    def _ask(
-        self, request: TaskRequest | SchemaRequest | SurveyRequest, timeout: int, *, may_sleep: bool
-    ) -> TaskReply:
+    def _ask(self, request: Request, timeout: int, *, may_sleep: bool) -> TaskReply:
         line = encode(WorkerInput(request))
         with contextlib.nullcontext() if may_sleep else self._processors, self._slots:
             reply = self._exchange(line, timeout)

@@ -290,7 +290,7 @@ class _Expander:
         try:
             return frozenset[str]().union(*(self.providers_of(each, core, column) for each in configurations))
         except (ConfigError, UnavailableError) as error:
-            if isinstance(error, ConfigError) and not variant.skip:
+            if not (isinstance(error, UnavailableError) or variant.skip):
                 return error
             # The cell cannot run, but it keeps its place in the report.
             return frozenset([column.name] if column else [])

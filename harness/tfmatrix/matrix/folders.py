@@ -7,17 +7,25 @@ from pathlib import Path
 
 from tfmatrix.matrix.document import Place
 from tfmatrix.model.results import Untested
+from tfmatrix.model.terragrunt import UNIT_FILE, UNREAD_FILES, is_only_included
 from tfmatrix.support.hints import nearest
 from tfmatrix.support.wording.reasons import Unused
 
 FIXTURE_FILES = ("fixture.yaml", "fixture.yml")
 _SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
-TERRAGRUNT_FILES = ("terragrunt.hcl", "terragrunt.hcl.json", "terragrunt.stack.hcl")
 
 
 def holds_configuration(folder: Path) -> bool:
     names = (name.removesuffix(".j2") for _, _, files in islice(os.walk(folder), 1) for name in files)
-    return any(name.endswith(_SUFFIXES) and not name.startswith(".") for name in names)
+    return any(name.endswith(_SUFFIXES) and not name.startswith(".") for name in names) or is_unit(folder)
+
+
+def is_unit(folder: Path) -> bool:
+    try:
+        below = (path.read_bytes() for path in folder.glob(f"*/**/{UNIT_FILE}"))
+        return not is_only_included((folder / UNIT_FILE).read_bytes(), below)
+    except OSError:
+        return os.path.lexists(folder / UNIT_FILE)
 
 
 def fixture_file(folder: Path) -> Path | None:
@@ -36,10 +44,10 @@ def find_folders(pattern: str, place: Place) -> list[Path]:
     raise place.error(f"`{pattern}` matches no folder with Terraform files. {_fix(path)}")
 
 
-def terragrunt_units(pattern: str, place: Place) -> list[Untested]:
+def unread_units(pattern: str, place: Place) -> list[Untested]:
     """Those among the folders that a fixture's path matches."""
     base = Path(place.file).resolve().parent
-    files = (folder / name for folder in _matches(pattern, place) for name in TERRAGRUNT_FILES)
+    files = (folder / name for folder in _matches(pattern, place) for name in UNREAD_FILES)
     return [
         Untested(os.path.relpath(file, base), Unused.TERRAGRUNT.value)
         for file in files

@@ -66,7 +66,7 @@ def _matrix(spec: schema.MatrixSpec, top: Place) -> Matrix:
     if all(errors):
         raise ConfigError(errors[0])
     paths = (item if isinstance(item, str) else item.path for item in spec.fixtures)
-    untested = tuple(unit for path in paths for unit in folders.terragrunt_units(path, top))
+    untested = tuple(unit for path in paths for unit in folders.unread_units(path, top))
     modules = read_folders((spec.modules or {}).items(), top.at("modules"))
     return Matrix(
         tuple(fixtures.values()), tuple(spec.allow_unavailable or ()), modules=modules, untested=untested

@@ -19,6 +19,7 @@ class Borrowed:
     is_partial: bool = False  # the apply did not go through
     doubtful: tuple[str, ...] = ()  # the outputs that rest on something made up
     secrets: tuple[str, ...] = ()
+    guessed: tuple[str, ...] = ()  # those of `doubtful` that rest on more than what the fake API created
 
 
 @dataclass(frozen=True, slots=True)

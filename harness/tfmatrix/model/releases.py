@@ -10,6 +10,7 @@ from tfmatrix.model.versions import Version, exact_version
 TERRAFORM = "terraform"
 OPENTOFU = "opentofu"
 CORES = (TERRAFORM, OPENTOFU)
+TERRAGRUNT = "terragrunt"
 GOOGLE = "google"
 GOOGLE_BETA = "google-beta"
 REGISTRIES = {TERRAFORM: "registry.terraform.io", OPENTOFU: "registry.opentofu.org"}

@@ -39,6 +39,7 @@ from tfmatrix.prepare.edits.version_constraints import remove_constraints
 from tfmatrix.prepare.influences import find_influences, secrets_in_runs
 from tfmatrix.prepare.inputs import variables
 from tfmatrix.prepare.inputs.variables import undeclared
+from tfmatrix.prepare.terragrunt.unit import Unit
 from tfmatrix.support.wording.reasons import Unused
 
 _NOTES_SHOWN = 20
@@ -48,11 +49,14 @@ _DATA_SUFFIXES = (".json", ".yaml", ".yml")
 class Assembly:
     """A configuration, read and edited once. Each set of explored inputs then costs little."""
 
-    def __init__(self, configuration: Configuration, package: Package, loader: Loader, blobs: Blobs) -> None:
+    def __init__(
+        self, configuration: Configuration, package: Package, loader: Loader, blobs: Blobs, unit: Unit | None
+    ) -> None:
         """Adds the contents of the workspace's files to `blobs`."""
         self.loader, self._blobs, self._workspace = loader, blobs, configuration.workspace
         self.root = root = _read_root(configuration, package, loader)
-        self.inputs = inputs = variables.read_inputs(configuration, root, loader)
+        self.unit, self.home = unit, unit.folder if unit else root.folder  # the fixture's own folder
+        self.inputs = inputs = variables.read_inputs(configuration, root, loader, unit)
         if configuration.only is not None:
             cut_down(root, configuration.only)
         self.suite = suite = inputs.suite
@@ -70,7 +74,9 @@ class Assembly:
         files += local_backend(root, evaluates_early=loader.reads_tofu) + backend_names(root)
 
         self._data = DataFiles(root, loader.modules)
-        self._data.add_strings(strings_in([inputs.given, inputs.invented if inputs.sampled else {}]))
+        self._data.add_strings(
+            strings_in([inputs.given, inputs.invented if inputs.sampled else inputs.of_unit])
+        )
         requirements = []
         for module in modules:
             self._data.add_module(module)
@@ -112,7 +118,7 @@ class Assembly:
             | dict.fromkeys(added | supplied, Origin("<stand-ins>")),
             blocks=blocks,
             imported={one: tuple(sorted(graph_of(root).downstream([one]))) for one in imports.places},
-            secrets=self._secrets() + secrets_in_answers(configuration),
+            secrets=self._secrets() + secrets_in_answers(configuration) + (unit.secrets if unit else ()),
             directory=root.folder,
             untested=(
                 *loader.unread,

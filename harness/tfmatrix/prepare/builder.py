@@ -1,12 +1,13 @@
 """Configurations in, workspaces out, with each file read and each module fetched once."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from tfmatrix.config import bounds, git, limits
+from tfmatrix.config import addresses, bounds, git, limits
 from tfmatrix.config.addresses import Identity
 from tfmatrix.config.checkout import Checkout
 from tfmatrix.config.loader import Loader
@@ -16,20 +17,31 @@ from tfmatrix.hcl.syntax import Document
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.module_folders import FetchedModule
+from tfmatrix.model.outputs import Borrowed
 from tfmatrix.model.releases import Release, reads_tofu_files
+from tfmatrix.model.terragrunt import UNIT_FILE
 from tfmatrix.model.workspace import Blobs, Tree, Workspace
 from tfmatrix.prepare.assembly import Assembly
 from tfmatrix.prepare.remote_states import StatePlace, StateRead, state_owners, state_reads
+from tfmatrix.prepare.terragrunt.rendering import Terragrunt, UnreadUnitError
+from tfmatrix.prepare.terragrunt.unit import Unit, as_module_call
 from tfmatrix.support.files import decode_text
 from tfmatrix.support.memo import Memo
 from tfmatrix.support.paths import is_git_clone
 
 _NONE_AT_ALL = ("",)  # as `out_of_scope`: not even those that the builder adds
 _DEEPEST_STATE = 12  # levels of folders that are searched for a backend
+_readers: ContextVar[tuple[str, ...]] = ContextVar("readers", default=())  # units that wait for outputs
 
 
 class FetchModule(Protocol):
     def __call__(self, source: str, version: str | None, /, *, core: str) -> FetchedModule: ...
+
+
+class RunsUnits(Terragrunt, Protocol):
+    def outputs(
+        self, folder: Path, ref: str | None, core: str, readers: Sequence[str]
+    ) -> Borrowed | None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +68,8 @@ class Builder:
         `out_of_scope` adds to that of every configuration.
         """
         self.out_of_scope = out_of_scope
+        self.terragrunt: RunsUnits | None = None  # without it, a unit is read as a plain folder
+        self._units: Memo[Unit] = Memo()
         self._owners: Memo[dict[str, StatePlace]] = Memo()
         self._fetch_module, self._is_replaced = fetch_module, is_replaced
         self._blobs: Blobs = {}
@@ -122,7 +136,7 @@ class Builder:
     ) -> Iterator[tuple[StateRead, Path]]:
         """For each `terraform_remote_state`, the folder whose state it reads, if exactly one fits."""
         assembly, root = self.assembly(configuration, core, provider), Path(configuration.path).resolve()
-        package, depth = assembly.root.mount.package, _DEEPEST_STATE
+        package, depth = self.repository(root, configuration.ref), _DEEPEST_STATE
         if not (package.top / ".git").exists():
             top = max(package.top, bounds.neighbourhood(root), key=lambda folder: -len(folder.parts))
             package, depth = self._package(top, None), len(root.relative_to(top).parts)
@@ -168,9 +182,7 @@ class Builder:
 
         def fetch(source: str, version: str | None) -> tuple[Package, str] | None:
             try:
-                fetched = self._fetched.get(
-                    (source, version, core.name), lambda: self._fetch_module(source, version, core=core.name)
-                )
+                fetched = self._fetch(source, version, core.name)
             except UnavailableError as error:
                 failures.append(error)
                 return None
@@ -184,20 +196,63 @@ class Builder:
         identity = None
         if configuration.redirect_to_self:
             identity = self._identities.get(package, lambda: Identity.of(package))
-        reader = Reader(root.relative_to(top).as_posix(), core, provider, configuration.vars, self._documents)
+        folder, unit = root.relative_to(top).as_posix(), None
+        if UNIT_FILE in package.entries(folder) and self.terragrunt and not configuration.test_file:
+            unit = self._units.get((package, folder), lambda: self._unit(root, configuration.ref, core.name))
+        reader = Reader(
+            unit.package.root if unit else folder, core, provider, configuration.vars, self._documents
+        )
         loader = Loader(reader, fetch, reads_tofu, identity, lambda source: self._is_replaced(source, top))
         own = _NONE_AT_ALL if configuration.test_file else configuration.out_of_scope  # asserts may read any
         configuration = replace(
             configuration, out_of_scope=() if own == _NONE_AT_ALL else own + self.out_of_scope
         )
         try:
-            assembly = Assembly(configuration, package, loader, self._blobs)
+            assembly = Assembly(configuration, unit.package if unit else package, loader, self._blobs, unit)
         except RecursionError:
             raise _too_deep(root) from None
         calls = (m.of_kind("module") for _, m in assembly.root.instances())
         is_missed = sum(map(len, calls)) >= len([*assembly.root.instances()])  # not if it was cut out
         is_missed |= bool(assembly.suite)
         return _Built(assembly, failures[0] if failures and is_missed else None), reader.rendered
+
+    def _fetch(self, source: str, version: str | None, core: str) -> FetchedModule:
+        return self._fetched.get(
+            (source, version, core), lambda: self._fetch_module(source, version, core=core)
+        )
+
+    def _unit(self, root: Path, ref: str | None, core: str) -> Unit:
+        package, program, readers = self.repository(root, ref), self.terragrunt, (*_readers.get(), str(root))
+        assert program
+
+        def outputs_of(folder: str) -> Borrowed:
+            path = (package.top / folder).resolve()
+            found = None if str(path) in readers else program.outputs(path, ref, core, readers)
+            if not found:
+                return Borrowed("", folder, {}, is_partial=True)
+            # The fake API may have left empty what an output reads.
+            return replace(
+                found, is_partial=found.is_partial or not {*found.doubtful} <= found.outputs.keys()
+            )
+
+        def fetch(source: str) -> tuple[Package, str]:
+            if Identity.of(package).is_named_by(source) and not self._is_replaced(source, package.top):
+                pin = addresses.git_ref(source)
+                if own := git.fixed_commit(package.top, pin) if pin else package:
+                    return own, addresses.split(source)[1]
+            try:
+                fetched = self._fetch(*as_module_call(source), core)
+            except UnavailableError as error:
+                raise UnreadUnitError(error.name, error.reason) from None
+            return self._package(fetched.directory.resolve(), fetched.commit), fetched.subdirectory
+
+        token = _readers.set(readers)
+        try:
+            return Unit(package, root.relative_to(package.top).as_posix(), program, outputs_of, fetch)
+        except RecursionError:
+            raise _too_deep(root) from None
+        finally:
+            _readers.reset(token)
 
     def _package(self, top: Path, ref: str | None) -> Package:
         if ref is not None and not (git.find_top(top) or is_git_clone(top)):

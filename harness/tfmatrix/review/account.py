@@ -80,7 +80,7 @@ class Account:
     ) -> tuple[Edit, Lack | None]:
         place = written.file, written.line, written.subject
         lack = (
-            Lack(written.stays_open, written.release or ())
+            Lack(written.stays_open, written.release or written.details)
             if written.stays_open
             else next(filter(None, lacks.values()), None)
         )

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from tfmatrix.changes.edits import WrittenEdit, edits_between
+from tfmatrix.changes.units import changed_data, doubting, with_unit_edits, written_place
 from tfmatrix.config.filenames import is_configuration
-from tfmatrix.config.packages import join
+from tfmatrix.config.packages import join, parent
 from tfmatrix.config.roles import is_deployment, is_example
 from tfmatrix.exploration.coverage import plan_passed
 from tfmatrix.matrix.folders import FIXTURE_FILES
@@ -67,7 +68,9 @@ class Reviewer:
                 if cell.baseline and not (cell.error or cell.skip):
                     self._compare(folder)
             is_hit = not folder.trials or any(
-                trial.settings or any(one.stays_open for one in trial.edits) or trial.loses_a_value
+                trial.settings
+                or any(one.stays_open or (one.subject and _is_unit(trial)) for one in trial.edits)
+                or trial.loses_a_value
                 for trial in folder.trials
             )
             if cell.fixture not in self._change.beyond and (
@@ -96,10 +99,13 @@ class Reviewer:
         results = {t: results_of(t.cell) if t.cell and t in folder.to_run else () for t in folder.trials}
         is_deployed = self._is_deployed_by_another(folder.trials[0])
         for trial, one, lack in Account({t: own for t, own in results.items() if own is not None}).edits():
+            sides = trial.comparison.before.assembly, trial.comparison.after.assembly
+            path, line = written_place(*sides, one.file, one.line)
+            one = replace(one, file=path, line=line)
             if lack and lack.is_about_inputs and is_deployed:
                 one = edit(one.file, one.line, one.subject, Inert.UNUSED)
             elif lack:
-                home = trial.comparison.after.assembly.root.folder
+                home = trial.comparison.after.assembly.home
                 if (file := join(home, "fixture.yaml")) not in self._answers:
                     self._answers[file] = Answer(home, self._change.environments(home))
                 if self._answers[file].add(lack, one.subject, trial, folder.cell):
@@ -143,19 +149,34 @@ class Reviewer:
             return self._reader.resolver.listing(name, cell.core.name).versions
 
         edits = [
-            *edits_between(before, after),
+            *with_unit_edits(edits_between(before, after), before, after),
             *release_edits(cell, old, new, listed, change.pinned),
-            *_of_fixture_file(start, cell, join(after.root.folder, "fixture.yaml")),
+            *_of_fixture_file(start, cell, join(after.home, "fixture.yaml")),
         ]
         through = set(change.touched[cell.fixture].through)
-        data = change.data_files & through
-        folder.edits = [*_without_edits(through - data - {one.file for one in edits}, before, after)]
+        copied = changed_data(before, after)
+        rendered = {path for side in (before, after) if side.unit for path in side.unit.files.paths}
+        data = (change.data_files & through) | copied
+        edited = {written_place(before, after, one.file, one.line)[0] for one in edits}
+        folder.edits = [*_without_edits(through - (data - rendered) - edited, before, after)]
         borrowed = [*self._outputs.read_by(cell, self._builder)]
         folder.trials = trials(
             cell,
             self._builder,
-            [*edits, *(WrittenEdit(path, 1, "") for path in sorted(data)), *borrowed],
-            change.data_files if data or borrowed else data,  # a state's owner may read any of them
+            doubting(
+                [
+                    *edits,
+                    *(
+                        WrittenEdit(path, 1, "")
+                        for path in sorted(data)
+                        if not path.endswith(".hcl") or path not in rendered
+                    ),
+                    *borrowed,
+                ],
+                before.unit,
+                after.unit,
+            ),
+            change.data_files | copied if data or borrowed else data,  # a state's owner may read any of them
             [one.release[0] for one in edits if one.release and not one.stays_open],
             cell.configuration.out_of_scope + self._builder.out_of_scope,
         )
@@ -179,10 +200,20 @@ def _without_edits(paths: set[str], before: Assembly, after: Assembly) -> Iterat
     top = after.root.mount.package
     named = (join(side.root.folder, o.file) for side in (before, after) for o in side.shared.origins.values())
     loaded = {top.resolve(path) or path for path in named}
+    folders = {parent(path) for path in loaded}
     for path in paths:
+        if after.unit and not (is_configuration(posixpath.basename(path)) and parent(path) in folders):
+            yield edit(
+                path, 1, "", Inert.RENDERS_ALIKE
+            )  # also another module, which its source might have been
+            continue
         is_loaded = not is_configuration(posixpath.basename(path)) or (top.resolve(path) or path) in loaded
         why = Inert.DECLARES if posixpath.basename(path) in FIXTURE_FILES else Inert.LAYOUT
         yield edit(path, 1, "", why if is_loaded else Open.NOT_LOADED)
+
+
+def _is_unit(trial: Trial) -> bool:
+    return bool(trial.comparison.after.assembly.unit)
 
 
 def _name(cell: Cell) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tfmatrix.changes.edits import WrittenEdit
+from tfmatrix.changes.units import resting_on
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.cells import Cell
+from tfmatrix.prepare.assembly import Assembly
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.prepare.edits.stand_ins import reads_of
 from tfmatrix.review.scope import Trial
@@ -22,7 +24,7 @@ class ChangedOutputs:
         return sum(map(len, self._behind.values()))
 
     def add(self, trial: Trial) -> None:
-        folder = trial.comparison.after.assembly.root.folder
+        folder = trial.comparison.after.assembly.home
         self._modules |= {folder} if trial.is_module else set()
         for unit in {setting.unit for setting in trial.differences if setting.unit.startswith("output.")}:
             self._behind[folder, unit.removeprefix("output.")].update(
@@ -33,7 +35,13 @@ class ChangedOutputs:
         """The edits behind the outputs that it reads, as edits of its own."""
         if not self._behind:
             return
-        root = builder.source(cell.configuration, cell.core, cell.provider).root
+        assembly = builder.source(cell.configuration, cell.core, cell.provider)
+        if assembly.unit:
+            start = cell.starting_side()
+            yield from self._read_by_unit(
+                builder.source(start.configuration, start.core, start.provider), assembly
+            )
+        root = assembly.root
         placed: defaultdict[str, set[str]] = defaultdict(set)
         for read, owner in builder.state_owners(cell.configuration, cell.core, cell.provider):
             placed[without_keys(read.address)].add(owner.relative_to(root.mount.package.top).as_posix())
@@ -44,10 +52,28 @@ class ChangedOutputs:
                 for (folder, name), edits in self._behind.items():
                     is_read = folder in placed[address] and not names.isdisjoint([name, None])
                     may_be_read = (
-                        not placed[address] and name in names and folder not in (root.folder, *self._modules)
+                        not placed[address]
+                        and name in names
+                        and folder not in (assembly.home, *self._modules)
                     )
                     for edit in edits if is_read or may_be_read else ():
                         stays_open = None if is_read else Open.UNKNOWN_READER
                         yield WrittenEdit(
                             edit.file, edit.line, edit.subject, frozenset([address]), stays_open=stays_open
                         )
+
+    def _read_by_unit(self, before: Assembly, after: Assembly) -> Iterator[WrittenEdit]:
+        """Its inputs hold the applied outputs, which stand for the real ones unless they hide the change."""
+        assert after.unit
+        readers = {v.address: after.unit.input(v.labels[0]) for v in after.root.of_kind("variable")}
+        readers[""] = after.unit.setting(("generate",), ("terraform",), ("remote_state",))
+        for (folder, name), edits in self._behind.items():
+            old, new = (side.unit.dependencies.get(folder) if side.unit else None for side in (before, after))
+            is_shown = old and new and old.outputs.get(name) != new.outputs.get(name)
+            is_shown = is_shown and not any(
+                one.is_partial or name in one.guessed for one in (old, new) if one
+            )
+            for address, setting in readers.items():
+                for edit in edits if setting.outputs & {(folder, name), (folder, None)} else ():
+                    own = WrittenEdit(edit.file, edit.line, edit.subject, frozenset(filter(None, [address])))
+                    yield own if is_shown else resting_on(own, [f"the output {name} of {folder}"])

@@ -12,6 +12,8 @@ from tfmatrix.scenario.starts import Start
 from tfmatrix.scenario.steps import Step
 from tfmatrix.scenario.transcript import Outcome, Snapshot, Transcript
 
+RENDER_SECONDS = 120
+
 
 @dataclass(frozen=True, slots=True)
 class Task:
@@ -48,8 +50,36 @@ class SchemaRequest:
 
 
 @dataclass(frozen=True, slots=True)
+class UnitCopy:
+    """All that Terragrunt sees of a repository."""
+
+    repository: str  # the name of its folder
+    folder: str
+    files: dict[str, Base64Bytes]
+    others: tuple[str, ...]  # the units that it may depend on
+    outputs: dict[str, str]  # by unit, as `terraform output -json` prints them
+
+
+@dataclass(frozen=True, slots=True)
+class RenderRequest:
+    program: Binary
+    unit: UnitCopy
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    settings: str = ""  # JSON; empty if Terragrunt failed
+    log: str = ""
+    top: str = ""  # where the repository was
+    asked: tuple[str, ...] = ()  # the units whose outputs it read
+
+
+Request = TaskRequest | SchemaRequest | SurveyRequest | RenderRequest
+
+
+@dataclass(frozen=True, slots=True)
 class WorkerInput:
-    request: TaskRequest | SchemaRequest | SurveyRequest
+    request: Request
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,3 +89,4 @@ class TaskReply:
     schemas: dict[str, Base64Bytes] = field(default_factory=dict)  # newly read, by the provider's SHA-256
     disk_full: bool = False
     surveys: tuple[Survey, ...] = ()
+    rendering: Rendering = field(default_factory=Rendering)

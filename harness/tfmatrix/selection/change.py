@@ -8,7 +8,6 @@ from pathlib import Path
 from tfmatrix.changes.base import find_base
 from tfmatrix.changes.interface import backend_of
 from tfmatrix.config.checkout import lineage
-from tfmatrix.config.filenames import loaded_files
 from tfmatrix.config.roles import role_of
 from tfmatrix.matrix.baselines import starting_configuration
 from tfmatrix.matrix.document import Place
@@ -17,12 +16,12 @@ from tfmatrix.matrix.history import with_earlier_inputs
 from tfmatrix.model.cells import Configuration
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.question import Question
-from tfmatrix.model.releases import GOOGLE, OPENTOFU, TERRAFORM
+from tfmatrix.model.releases import GOOGLE, TERRAFORM
 from tfmatrix.model.results import Untested
 from tfmatrix.model.review import FolderRole, InterfaceChange, Touched
 from tfmatrix.prepare.assembly import Assembly
 from tfmatrix.selection.interface import interface_changes
-from tfmatrix.selection.modules import RequirementsReader
+from tfmatrix.selection.modules import RequirementsReader, core_among
 from tfmatrix.selection.touched import Candidate, TouchedFolders
 from tfmatrix.selection.versions import upgrade_fixture
 from tfmatrix.support.wording.reasons import Unused
@@ -125,7 +124,7 @@ class ReviewedFolders:
     def _read(self, configuration: Configuration) -> Assembly:
         package = self._builder.repository(self._base.top, configuration.ref)
         names = package.entries(package.locate(Path(configuration.path)) or ".")
-        core = TERRAFORM if loaded_files(names, reads_tofu=False) else OPENTOFU
+        core = core_among(names)
         return self._builder.assembly(configuration, self._reader.newest(core), self._reader.newest(GOOGLE))
 
 

@@ -81,7 +81,9 @@ def environments(
     replaced = [
         n
         for n, v in defaults.items()
-        if isinstance(v, str) and is_deployment(root) and not side.assembly.inputs.given
+        if isinstance(v, str)
+        and is_deployment(root)
+        and not (side.assembly.inputs.given or side.assembly.unit)
     ]
     told = told_apart(*evaluated(Inputs(open=[*opened, *replaced])))
     told = {

@@ -1,14 +1,14 @@
 """The modules in a folder, as the fixtures of a matrix that nobody wrote."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tfmatrix.config.filenames import loaded_files
+from tfmatrix.config.filenames import is_configuration, loaded_files
 from tfmatrix.matrix.fixtures import Fixture, Variant
-from tfmatrix.matrix.folders import fixture_file, holds_configuration
+from tfmatrix.matrix.folders import fixture_file, holds_configuration, is_unit
 from tfmatrix.matrix.load import matrix_from
 from tfmatrix.matrix.schema import MAX_NAME
 from tfmatrix.matrix.selectors import LATEST, Resolver
@@ -59,7 +59,15 @@ class RequirementsReader:
 def core_for(configuration: Configuration) -> str:
     """Terraform, unless it would find nothing to read."""
     names = (path.name for path in Path(configuration.path).glob("*"))
-    return TERRAFORM if loaded_files(names, reads_tofu=False) else OPENTOFU
+    return core_among([*names])
+
+
+def core_among(names: Collection[str]) -> str:
+    return (
+        OPENTOFU
+        if any(map(is_configuration, names)) and not loaded_files(names, reads_tofu=False)
+        else TERRAFORM
+    )
 
 
 def single_module(directory: Path, *, with_var_file: bool = False) -> Fixture:
@@ -98,7 +106,7 @@ def find_modules(directory: Path, *, with_var_files: bool) -> list[FixtureEntry]
     if not entries:
         raise ConfigError(
             f"{directory}: no .tf or .tofu file is in or below it. Name the folder of a module. "
-            "Hidden, test and vendor folders are not searched, and Terragrunt units are not run."
+            "Hidden, test and vendor folders are not searched."
         )
     return entries
 
@@ -164,7 +172,9 @@ def _entries(folder: Path, top: Path, with_var_files: bool) -> list[FixtureEntry
 
 
 def var_files_in(folder: Path) -> list[Path]:
-    """Those that Terraform does not read by itself."""
+    """Those that Terraform does not read by itself. A Terragrunt unit names its own."""
+    if is_unit(folder):
+        return []
     return [
         path
         for path in sorted([*folder.glob("*.tfvars"), *folder.glob("*.tfvars.json")])

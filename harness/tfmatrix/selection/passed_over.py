@@ -7,9 +7,10 @@ from pathlib import Path
 
 from tfmatrix.config.filenames import TEMPLATE_SUFFIX, is_automatic_variables, is_configuration
 from tfmatrix.matrix.fixtures import Fixture, Variant
-from tfmatrix.matrix.folders import FIXTURE_FILES, TERRAGRUNT_FILES, fixture_file, holds_configuration
+from tfmatrix.matrix.folders import FIXTURE_FILES, fixture_file, holds_configuration, is_unit
 from tfmatrix.matrix.suite_files import is_test_file, suite_files
 from tfmatrix.model.results import Untested
+from tfmatrix.model.terragrunt import UNIT_FILE, UNREAD_FILES
 from tfmatrix.selection.modules import is_fixture_path, is_searched
 from tfmatrix.support.text import one_line
 from tfmatrix.support.wording.reasons import Unused
@@ -28,6 +29,8 @@ def passed_over(
     configurations = [variant.configuration for fixture in fixtures for variant in fixture.variants]
     named = [*var_files, *(file for each in configurations for file in each.var_files)]
     read = {os.path.realpath(file).removesuffix(TEMPLATE_SUFFIX) for file in named}
+    for unit in filter(is_unit, {Path(each.path) for each in configurations}):  # it names its own
+        read.update(str(file) for folder in (unit, *unit.parents) for file in folder.glob("*.tfvars*"))
     unrun = list(_tests_in(top)) if below else [top / name for name in suite_files(top)]
     unrun = sorted(set(unrun) - _tests_of(fixtures, lambda variant: variant.rehearsals.tests))
     return _listed(top, [*_walk(top, read, below), *((file, Unused.TEST_FILE) for file in unrun)])
@@ -63,7 +66,7 @@ def _walk(top: Path, read: set[str], below: bool) -> Iterator[tuple[Path, str]]:
         parts = folder.relative_to(top).parts
         is_module = any(map(is_configuration, names))
         if skipped := next((part for part in parts if not is_searched(part)), None):
-            if is_module or set(names).intersection(TERRAGRUNT_FILES):
+            if is_module or set(names).intersection([UNIT_FILE, *UNREAD_FILES]):
                 yield folder, Unused.SKIPPED_FOLDER.format(one_line(skipped))
             continue
         if is_module and not is_fixture_path("/".join(parts) or "."):
@@ -78,7 +81,7 @@ def _walk(top: Path, read: set[str], below: bool) -> Iterator[tuple[Path, str]]:
 
 
 def _why_unread(file: Path, read: set[str], in_module: bool) -> Unused | None:
-    if file.name in TERRAGRUNT_FILES:
+    if file.name in UNREAD_FILES:
         return Unused.TERRAGRUNT
     if file.name in FIXTURE_FILES and file != fixture_file(file.parent):
         return Unused.SECOND_FIXTURE_FILE

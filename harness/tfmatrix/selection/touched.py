@@ -15,12 +15,14 @@ from tfmatrix.config.filenames import is_automatic_variables, is_configuration
 from tfmatrix.config.packages import Package, join, parent, relative
 from tfmatrix.matrix.document import Place
 from tfmatrix.matrix.fixtures import Fixture, Upgrade, Variant
-from tfmatrix.matrix.folders import FIXTURE_FILES, TERRAGRUNT_FILES
+from tfmatrix.matrix.folders import FIXTURE_FILES
 from tfmatrix.matrix.history import LOCK_FILE
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.results import Untested
 from tfmatrix.model.review import Presence, Touched
+from tfmatrix.model.terragrunt import UNIT_FILE, UNREAD_FILES
 from tfmatrix.prepare.builder import Builder
+from tfmatrix.prepare.terragrunt.files import listed
 from tfmatrix.selection.modules import (
     MAX_MODULES,
     NOT_MODULES,
@@ -30,6 +32,7 @@ from tfmatrix.selection.modules import (
     var_files_in,
 )
 from tfmatrix.selection.passed_over import CACHES
+from tfmatrix.selection.units import TouchedUnits
 from tfmatrix.selection.variable_files import plans_on_defaults, variable_layers
 from tfmatrix.support.paths import cache_dir
 from tfmatrix.support.text import one_line
@@ -67,10 +70,11 @@ class TouchedFolders:
         self._changed = set(filter(counts, changed_paths(before, self._after)))
         self._known = set(filter(counts, known_paths(before))) | self._changed
         self._changed -= set(self._declared_states())
-        named = sorted({parent(path) for path in self._known if is_configuration(posixpath.basename(path))})
+        named = sorted({parent(path) for path in self._known if _makes_a_folder(posixpath.basename(path))})
         self._folders = {folder: None for folder in named if _holds_configuration(self._after, folder)}
         self._gone = [f for f in named if f not in self._folders and _holds_configuration(before, f)]
         self._reach = Reach(self._after, self._changed, self._folders)
+        self._units = TouchedUnits(before, self._after, self._changed, self._folders, self._reach)
         self._lower_var_files: dict[str, list[str]] = {}
         for path in sorted(filter(_is_variable_file, self._known)):
             above = [*reversed([".", *lineage(path)][:-1])][:_LEVELS_OF_VARIABLES]
@@ -88,13 +92,18 @@ class TouchedFolders:
 
     def readers(self) -> Iterator[Candidate]:
         """The folders that read a state, as if they were touched."""
-        for folder in self._state_readers:
+        touched = {candidate.folder for candidate in self.candidates}
+        for folder in filter(lambda folder: self._units.may_follow(folder, touched), self._state_readers):
             if _holds_configuration(self._before, folder) and not self._why_skipped(folder, folder):
                 yield from self._in_folder(folder, folder, even_untouched=True)
 
     @cached_property
     def _state_readers(self) -> list[str]:
-        return [folder for folder in self._folders if self._reach.reads_a_state(folder)]
+        return [
+            folder
+            for folder in self._folders
+            if self._reach.reads_a_state(folder) or self._units.is_reader(folder)
+        ]
 
     def _declared_states(self) -> Iterator[str]:
         """They say what is deployed, and are no part of the change."""
@@ -134,7 +143,7 @@ class TouchedFolders:
             )
         read = {path for candidate in found for path in candidate.touched.through}
         read.update(self._before.earlier_path(path) for path in [*read])
-        self.untested += [*self._unread_var_files(read, {*self._gone}), *self._terragrunt_units()]
+        self.untested += [*self._unread_var_files(read, {*self._gone}), *self._unread_units()]
         unread = (
             path for path in self._others - read if self.is_asked_for(path) or not self._is_in_a_folder(path)
         )
@@ -147,8 +156,11 @@ class TouchedFolders:
         """`earlier` is where the base has it."""
         names = self._after.entries(folder).keys() | self._before.entries(earlier or folder).keys()
         inputs = [join(folder, name) for name in names if is_automatic_variables(name)] + self._given
-        own = [*inputs, *(join(folder, name) for name in (LOCK_FILE, *FIXTURE_FILES))]
+        own = [*inputs, *(join(folder, name) for name in (LOCK_FILE, UNIT_FILE, *FIXTURE_FILES))]
         shared = self._reach.configuration(folder).union(*map(self._reach.behind, own))
+        of_unit = self._units.changed_files(folder, earlier)
+        is_perhaps = bool(of_unit) and not shared and not self._units.is_near(folder, of_unit)
+        shared |= of_unit
         environments = self.environments(folder)
         layers = [[self._top / file for file in files] for files in environments]
         lost = self._lost_environments(folder, self._var_files(folder)) if len(environments) < 2 else []
@@ -180,7 +192,11 @@ class TouchedFolders:
                 fixture, variants=tuple(replace(one, upgrade=start) for one in fixture.variants)
             )
             yield Candidate(
-                touched, folder, fixture, not through, is_optional=bool(environments and not own_files)
+                touched,
+                folder,
+                fixture,
+                not through,
+                is_optional=bool(environments and not own_files) or is_perhaps,
             )
 
     def environments(self, folder: str) -> list[list[str]]:
@@ -207,7 +223,7 @@ class TouchedFolders:
     def _var_files(self, folder: str) -> list[str]:
         """Those beside a folder's code or below it that make up its environments."""
         names = self._after.entries(folder)
-        if self._has_given or not names.keys().isdisjoint(FIXTURE_FILES):
+        if self._has_given or not names.keys().isdisjoint([UNIT_FILE, *FIXTURE_FILES]):
             return []
         beside = var_files_in(self._top / folder) if any(map(_VARIABLES.fullmatch, names)) else []
         files = [*(join(folder, file.name) for file in beside), *self._lower_var_files.get(folder, ())]
@@ -221,7 +237,7 @@ class TouchedFolders:
         ]
 
     def _lost_environments(self, folder: str, kept: list[str]) -> list[str]:
-        if self._has_given:
+        if self._has_given or folder in self._units:
             return []
         beside = (
             join(folder, name) for name in self._before.entries(folder) if not is_automatic_variables(name)
@@ -246,7 +262,11 @@ class TouchedFolders:
         return None if is_fixture_path(name) else Untested(one_line(name), Unused.ODD_NAME.value, is_gap=True)
 
     def _is_deployed(self, folder: str) -> bool:
-        return LOCK_FILE in self._after.entries(folder) or self._reach.has_backend(folder)
+        return (
+            LOCK_FILE in self._after.entries(folder)
+            or folder in self._units
+            or self._reach.has_backend(folder)
+        )
 
     def is_asked_for(self, path: str) -> bool:
         return self.directory in (".", *lineage(path))
@@ -257,17 +277,21 @@ class TouchedFolders:
                 why = Unused.CHANGED_VARIABLES if self._after.entry(path) else Unused.DELETED_VARIABLES
                 yield Untested(one_line(path), why.value, is_gap=True)
 
-    def _terragrunt_units(self) -> Iterator[Untested]:
+    def _unread_units(self) -> Iterator[Untested]:
         """A unit also reads the `.hcl` files of the folders above it."""
         settings = {parent(p) for p in self._changed if p.endswith((".hcl", ".yaml", ".yml", ".json"))}
-        for unit in sorted(path for path in self._known if posixpath.basename(path) in TERRAGRUNT_FILES):
+        for unit in sorted(path for path in self._known if posixpath.basename(path) in UNREAD_FILES):
             is_changed = not settings.isdisjoint([".", *lineage(unit)])
             if self.is_asked_for(unit) and (is_changed or self._reach.called_from(unit)):
                 yield Untested(one_line(unit), Unused.TERRAGRUNT.value, is_gap=True)
 
 
 def _holds_configuration(package: Package, folder: str) -> bool:
-    return any(map(is_configuration, package.entries(folder)))
+    return any(map(is_configuration, package.entries(folder))) or listed(package).is_unit(folder)
+
+
+def _makes_a_folder(name: str) -> bool:
+    return is_configuration(name) or name == UNIT_FILE
 
 
 def _is_terraform_file(path: str) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tfmatrix.cloud.api import FakeCloud
 from tfmatrix.model.radar import SurveyRequest
-from tfmatrix.scenario.tasks import SchemaRequest, TaskReply, WorkerInput
+from tfmatrix.scenario.tasks import RenderRequest, SchemaRequest, TaskReply, WorkerInput
 from tfmatrix.support.codec import decode, encode
 from tfmatrix.terraform import process
 from tfmatrix.worker.execute import Executor
@@ -36,6 +36,8 @@ def _serve(executor: Executor) -> None:
                 reply = executor.read_schema(request.provider)
             elif isinstance(request, SurveyRequest):
                 reply = executor.survey(request)
+            elif isinstance(request, RenderRequest):
+                reply = executor.render(request)
             else:
                 reply = executor.execute(request.task, request.blobs)
         except OSError as error:

@@ -13,7 +13,7 @@ from tfmatrix.model.radar import SurveyRequest
 from tfmatrix.model.releases import Binary
 from tfmatrix.model.workspace import Blobs
 from tfmatrix.scenario.steps import Step
-from tfmatrix.scenario.tasks import Task, TaskReply
+from tfmatrix.scenario.tasks import RenderRequest, Task, TaskReply
 from tfmatrix.scenario.transcript import Transcript
 from tfmatrix.support.paths import stored_binary
 from tfmatrix.terraform.commands import Terraform
@@ -25,6 +25,7 @@ from tfmatrix.terraform.relay.launcher import Relay, Spares
 from tfmatrix.terraform.relay.plugin import Plugin, PluginError
 from tfmatrix.terraform.relay.schema import CUT_MARK
 from tfmatrix.terraform.state import state_types
+from tfmatrix.worker import terragrunt
 from tfmatrix.worker.first_steps import CONFIGURATION_SUFFIXES
 from tfmatrix.worker.steps import interpret
 from tfmatrix.worker.workdir import Workdir
@@ -66,6 +67,10 @@ class Executor:
 
         with self._layout(".") as layout:
             return TaskReply(surveys=screen(request, self._store, layout))
+
+    def render(self, request: RenderRequest) -> TaskReply:
+        with self._layout(".") as layout:
+            return TaskReply(rendering=terragrunt.render(request, self._store, layout))
 
     def _relayed(self, task: Task, blobs: Blobs, deadline: float) -> TaskReply | None:
         with self._layout(task.tree.root, task.tree.workspace) as layout:

@@ -12,7 +12,7 @@ from tfmatrix.downloads.checksums import check_sha256
 from tfmatrix.downloads.source import Build, MissingError, Product, Source, UnreachableError, Versions
 from tfmatrix.downloads.urls import redact
 from tfmatrix.downloads.web import Web
-from tfmatrix.model.releases import CORES, sandbox_platform
+from tfmatrix.model.releases import CORES, TERRAGRUNT, sandbox_platform
 from tfmatrix.support.memo import Memo
 from tfmatrix.support.paths import cache_dir, raise_if_disk_full, writing_to
 
@@ -52,7 +52,7 @@ class CondaForge(Source):
         self._indexes: Memo[list[_IndexEntry]] = Memo()
 
     def serves(self, product: Product) -> bool:
-        return product.name in CORES or product.name in _PROVIDERS
+        return product.is_core or product.name in _PROVIDERS
 
     def identity(self, product: Product) -> str:
         """The package's name."""
@@ -85,7 +85,7 @@ class CondaForge(Source):
 
         url = f"{Channel(CHANNEL).base_url.rstrip('/')}/{subdir}/repodata.json.zst"
         self._web.check_reachable(url, CHANNEL)
-        packages = sorted(self.identity(Product(name)) for name in (*CORES, *_PROVIDERS))
+        packages = sorted(self.identity(Product(name)) for name in (*CORES, TERRAGRUNT, *_PROVIDERS))
         program = [sys.executable, "-P", str(Path(__file__).with_name("conda_index.py"))]
         with writing_to(cache_dir()):
             output = self._output_of([*program, str(cache_dir() / CHANNEL), CHANNEL, subdir, *packages])

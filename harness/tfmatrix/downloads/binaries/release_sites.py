@@ -1,15 +1,19 @@
-"""Sites that publish archives beside a signed checksum file: HashiCorp's, OpenTofu's, and copies of them."""
+"""Sites that publish builds beside signed checksums: HashiCorp's, OpenTofu's, Terragrunt's, and copies."""
 
+import re
 from pathlib import Path
 from urllib.parse import quote
 
 from tfmatrix.downloads.archives import extract_executable
-from tfmatrix.downloads.checksums import Keys, check_sha256, not_genuine, signed_sha256
+from tfmatrix.downloads.checksums import Keys, check_sha256, listed_sha256, not_genuine, signed_sha256
 from tfmatrix.downloads.source import Build, MissingError, Product, Source, Versions, platforms_of
 from tfmatrix.downloads.tokens import token_for
 from tfmatrix.downloads.urls import host_of, label
 from tfmatrix.downloads.web import Reply, Web
-from tfmatrix.model.releases import OPENTOFU, TERRAFORM
+from tfmatrix.model.releases import OPENTOFU, TERRAFORM, TERRAGRUNT
+from tfmatrix.model.versions import Version
+
+_FIRST_SIGNED_TERRAGRUNT = Version(0, 98)
 
 
 class _SignedSite(Source):
@@ -28,17 +32,24 @@ class _SignedSite(Source):
 
     def _download(self, build: Build, scratch: Path, folder: str, names: tuple[str, str, str]) -> Path:
         """The signed list ties the archive's name to its hash, so no other release can stand in."""
-        checksums_name, signature_name, archive_name = names
-        checksums = self._get(f"{folder}/{quote(checksums_name, safe='')}").content
-        try:
-            signature = self._get(f"{folder}/{quote(signature_name, safe='')}").content
-        except MissingError:
-            raise not_genuine(build, self.name, f"the signature {signature_name} is missing") from None
-        expected = signed_sha256(checksums, signature, self._keys.trusted(), archive_name, build, self.name)
-        archive = scratch / archive_name
-        self._web.download(f"{folder}/{archive_name}", archive, str(build), token_for(host_of(folder)))
-        check_sha256(archive, expected, build, self.name)
+        archive = self._verified(build, scratch, folder, *names)
         return extract_executable(archive, build, scratch, self._web.check_cancelled)
+
+    def _verified(
+        self, build: Build, scratch: Path, folder: str, sums: str, signature_name: str | None, name: str
+    ) -> Path:
+        checksums = self._get(f"{folder}/{quote(sums, safe='')}").content
+        if signature_name is None:
+            expected = listed_sha256(checksums, name, build, self.name)
+        else:
+            try:
+                signature = self._get(f"{folder}/{quote(signature_name, safe='')}").content
+            except MissingError:
+                raise not_genuine(build, self.name, f"the signature {signature_name} is missing") from None
+            expected = signed_sha256(checksums, signature, self._keys.trusted(), name, build, self.name)
+        self._web.download(f"{folder}/{name}", scratch / name, str(build), token_for(host_of(folder)))
+        check_sha256(scratch / name, expected, build, self.name)
+        return scratch / name
 
 
 class HashiCorpReleases(_SignedSite):
@@ -47,7 +58,7 @@ class HashiCorpReleases(_SignedSite):
     def serves(self, product: Product) -> bool:
         if self.authoritative:  # the site itself: there, providers come from the registries
             return product.name == TERRAFORM
-        return product.name != OPENTOFU and "/" not in product.name
+        return product.name not in (OPENTOFU, TERRAGRUNT) and "/" not in product.name
 
     def versions(self, product: Product) -> Versions:
         with self._get(f"{self._url}/{product.program}/index.json").json() as index:
@@ -94,3 +105,19 @@ class OpenTofuReleases(_SignedSite):
     def _files_by_version(self) -> dict[str, list[str]]:
         with self._get(f"{self._url}/api.json").json() as index:
             return {str(version["id"]): list(version["files"]) for version in index["versions"]}
+
+
+class TerragruntReleases(_SignedSite):
+    """A GitHub repository's. Its tags are read as git reads them, since the API limits anonymous callers."""
+
+    def serves(self, product: Product) -> bool:
+        return product.name == TERRAGRUNT
+
+    def versions(self, product: Product) -> Versions:
+        refs = self._get(f"{self._url}.git/info/refs?service=git-upload-pack").content
+        return {tag.decode(): [] for tag in re.findall(rb" refs/tags/v(\d+\.\d+\.\d+)\n", refs)}
+
+    def fetch(self, build: Build, scratch: Path) -> Path:
+        folder = f"{self._url}/releases/download/v{build.version}"
+        signature = "SHA256SUMS.gpgsig" if Version.parse(build.version) >= _FIRST_SIGNED_TERRAGRUNT else None
+        return self._verified(build, scratch, folder, "SHA256SUMS", signature, f"terragrunt_{build.platform}")

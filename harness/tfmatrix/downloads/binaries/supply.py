@@ -10,7 +10,7 @@ from tfmatrix.downloads import settings as known
 from tfmatrix.downloads.binaries.conda_forge import CondaForge
 from tfmatrix.downloads.binaries.mirrors import FilesystemMirror, NetworkMirror
 from tfmatrix.downloads.binaries.registry import PublicRegistry, Registry
-from tfmatrix.downloads.binaries.release_sites import HashiCorpReleases, OpenTofuReleases
+from tfmatrix.downloads.binaries.release_sites import HashiCorpReleases, OpenTofuReleases, TerragruntReleases
 from tfmatrix.downloads.binaries.store import Record, Store
 from tfmatrix.downloads.checksums import Keys
 from tfmatrix.downloads.listings import Listings
@@ -247,6 +247,7 @@ def _official_sources(web: Web, sites: OfficialSites) -> list[Source]:
     return [
         HashiCorpReleases(web, sites.terraform, hashicorp, official=True),
         OpenTofuReleases(web, sites.opentofu, opentofu, files_url=sites.opentofu_files, official=True),
+        TerragruntReleases(web, sites.terragrunt, Keys(web, (sites.gruntwork_key,)), official=True),
         PublicRegistry(web, sites.terraform_registry, hashicorp, core=TERRAFORM),
         PublicRegistry(web, sites.opentofu_registry, either, core=OPENTOFU),
     ]

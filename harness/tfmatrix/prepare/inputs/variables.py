@@ -22,6 +22,8 @@ from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.results import Untested
 from tfmatrix.prepare.inputs.invent import invent_values
 from tfmatrix.prepare.inputs.of_tests import invent_for_runs, passing_runs, variables_of
+from tfmatrix.prepare.inputs.of_units import UnitInputs, unit_inputs
+from tfmatrix.prepare.terragrunt.unit import Unit
 from tfmatrix.support.files import decode_text, read_text
 from tfmatrix.support.hints import nearest
 from tfmatrix.support.wording.reasons import Assumption, Unused
@@ -41,6 +43,7 @@ class RootInputs:
     assumptions: list[str]  # at a git ref
     suite: Suite | None  # the test file to run
     sampled: list[tuple[Suite, Run]]  # the runs that a first plan takes values from
+    of_unit: dict[str, Any]  # what a Terragrunt unit computes from made-up facts; `invented` has them too
 
     @property
     def written(self) -> dict[str, Part]:
@@ -50,14 +53,15 @@ class RootInputs:
         }
 
 
-def read_inputs(configuration: Configuration, root: Module, loader: Loader) -> RootInputs:
+def read_inputs(configuration: Configuration, root: Module, loader: Loader, unit: Unit | None) -> RootInputs:
     """Loads the called modules too: their sources can rest on given values, and invented values on them."""
     reader = loader.reader
     automatic = automatic_files(reader, root)
-    passed: list[File] = []
+    own = unit_inputs(unit, root, reader, values_in(automatic)) if unit else UnitInputs()
+    passed = list(own.files)
     later: list[File] = []  # written since the git ref
     assumptions = []
-    package = root.mount.package
+    package = unit.package.base if unit else root.mount.package
     for position, location in enumerate(configuration.var_files, 1):
         path = Path(location)
         if not path.exists() and Path(location + TEMPLATE_SUFFIX).exists():
@@ -89,9 +93,14 @@ def read_inputs(configuration: Configuration, root: Module, loader: Loader) -> R
     # Terraform may read a file that tfmatrix cannot, and an invented value would beat the one in it.
     unread = [file.place(line) for file in automatic if (line := file.document.error_line)]
     notes = [f"{place}: tfmatrix cannot parse this, so it invents no value." for place in unread]
-    invented = {}
-    if configuration.invent_vars and not unread:
-        invented = invent_for_runs(suite, given) if suite else invent_values(root, given)
+    notes += own.notes
+    of_unit = {name: value for name, value in own.made_up.items() if name not in given}
+    invented = {name: value for name, value in of_unit.items() if value is not None}
+    if (configuration.invent_vars or of_unit) and not unread:
+        more = invent_for_runs(suite, given) if suite else invent_values(root, given | invented)
+        invented |= {
+            name: value for name, value in more.items() if configuration.invent_vars or name in of_unit
+        }
     for source, run in sampled[:1]:  # the values of one run go together
         taken = {name: value for name, value in variables_of(source, run).items() if name in invented}
         notes += [f"Took values from {source.file.place_of(run.block)} for: {', '.join(taken)}."] * bool(
@@ -99,7 +108,7 @@ def read_inputs(configuration: Configuration, root: Module, loader: Loader) -> R
         )
         invented |= taken
     invented |= {name: value for name, value in configuration.assumed.items() if name not in given}
-    return RootInputs(automatic, passed, given, invented, notes, assumptions, suite, sampled)
+    return RootInputs(automatic, passed, given, invented, notes, assumptions, suite, sampled, of_unit)
 
 
 def _named_text(package: Package, path: Path) -> tuple[str, Assumption | None]:

@@ -8,6 +8,7 @@ class Inert(StrEnum):
     DECLARES = "It only declares environments, and changes no value in them."
     UNREACHED = "It reaches no resource, data source or provider."
     ALIKE = "All that it reaches evaluates alike on both sides, whatever the inputs that nothing sets."
+    RENDERS_ALIKE = "Terragrunt gives Terraform the same files and inputs on both sides."
     UNREAD = "No expression reads this file."
     OUT_OF_SCOPE = "It reaches only providers that are out of scope."
     UNUSED = "No deployment here reaches it, and for other inputs it has no answer."
@@ -51,6 +52,8 @@ class Open(StrEnum):
         "{} would be imported, and the fake API does not hold its object or cannot serve it. "
         "Describe that object, or read the real plan."
     )
+    UNIT_GUESS = "Its effect depends on {}, which only a real Terragrunt run knows. Read the real plan."
+    UNIT_SETTING = "It changes what Terragrunt runs, or how, which no rehearsal repeats. Read the real plan."
     NOT_RUN = "{}"
 
 
@@ -60,12 +63,12 @@ HEADINGS = {
     for heading, whys in {
         "Another state": [Open.BACKEND],
         "A value that nothing here sets": [Open.MADE_UP, Open.VALUE_DELETED],
-        "A value that only a real plan knows": [Open.ANSWER, Open.UNKNOWN_READER],
+        "A value that only a real plan knows": [Open.ANSWER, Open.UNKNOWN_READER, Open.UNIT_GUESS],
         "No inputs show the effect": [Open.NOT_SHOWN],
         "A `moved` block that fits only some inputs": [Open.MOVED_KEY],
         "Both sides ran alike": [Open.MODULE_FOLDER, Open.PINNED],
         "The rehearsal gave no answer": [Open.NOT_REHEARSED, Open.NOT_VALIDATED],
-        "No rehearsal covers it": [Open.NOT_RUN, Open.NOT_LOADED],
+        "No rehearsal covers it": [Open.NOT_RUN, Open.NOT_LOADED, Open.UNIT_SETTING],
     }.items()
     for why in whys
 }

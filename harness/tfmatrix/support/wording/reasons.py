@@ -177,7 +177,7 @@ class Unused(StrEnum):
     )
     UNREADABLE_FOLDER = "it cannot be read."
     ODD_NAME = "a fixture's path cannot be spelled like this. Rename the folder."
-    TERRAGRUNT = "tfmatrix does not run Terragrunt. Check the module that it calls, with --var-file."
+    TERRAGRUNT = "tfmatrix reads neither Terragrunt's stacks nor its JSON syntax."
     STACK = "tfmatrix does not run Terraform's stacks."
     TEST_FILE = "it was not run. `tfmatrix test` runs it."
     STRAY_TEST_FILE = "it is neither in a module's folder nor below its `tests` or `test`."
