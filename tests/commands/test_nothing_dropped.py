@@ -27,7 +27,7 @@ def matrix(*fixtures):
         ("vars: {used: 1}", {"a/x.tf.j2": "# {{ vars.used }}"}, "Everything is as expected", 0),
         ("vars: {gone: 1}, upgrade_from: {path: b}", {"b/main.tf": 'variable "gone" {}'}, "var.gone", 0),
         ("", {"a/more.tofu": ""}, "more.tofu", 0),
-        ("", {"a/terragrunt.hcl": ""}, "a/terragrunt.hcl", 0),
+        ("", {"a/terragrunt.stack.hcl": ""}, "a/terragrunt.stack.hcl", 0),
         ("providers: {random: 3.5.0}", {}, "providers.random", 0),
     ],
 )
@@ -78,7 +78,7 @@ def test_what_the_search_passes_over_is_in_every_report(command, tmp_path):
     passed = [
         ".github/tf",
         "env/prod.tfvars",
-        "live/terragrunt.hcl",
+        "live/terragrunt.stack.hcl",
         "old.TF",
         "test/a",
         "x.tftest.hcl",
@@ -93,7 +93,7 @@ def test_what_the_search_passes_over_is_in_every_report(command, tmp_path):
     assert planned.code == 0 and "Everything that ran" in planned.said and ".github/tf" in planned.said
     command(top, "check", "--out", "out")
     assert all(
-        "live/terragrunt.hcl" in (top / "out" / name).read_text().replace("<wbr>", "")
+        "live/terragrunt.stack.hcl" in (top / "out" / name).read_text().replace("<wbr>", "")
         for name in ("compatibility.md", "index.html")
     )
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from tfmatrix.changes.common_inputs import carried, common_inputs
+from tfmatrix.changes.common_inputs import carried, common_inputs, differing_outright
 from tfmatrix.changes.settings import moves_in, renamer
 from tfmatrix.config.roles import role_of
 from tfmatrix.engine.user_files import read_start
-from tfmatrix.model.cells import Baseline, Cell
+from tfmatrix.model.cells import Baseline, Cell, Configuration
 from tfmatrix.model.declared import Requirement, contradictory
 from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.families import ga_build, in_step, is_beta
@@ -27,6 +27,7 @@ from tfmatrix.model.results import (
 from tfmatrix.model.review import FolderRole
 from tfmatrix.model.versions import Version
 from tfmatrix.model.workspace import Blobs, Cause, Workspace, digest
+from tfmatrix.prepare.assembly import Assembly
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.scenario.jobs import Job, Side
 from tfmatrix.scenario.starts import Start, start_from
@@ -149,7 +150,9 @@ class Planner:
             substituted=bool(substituted),
             directory=workspace.directory,
             made_up=self._made_up(cell, [workspace, *befores]),
-            var_files=tuple(file for file in named_files if not file.startswith("<")),
+            var_files=tuple(
+                file for file in named_files if not (file.startswith("<") or file.endswith(".hcl"))
+            ),
             notes=(*cell.notes, *workspace.notes),
         )
         return Job(
@@ -175,15 +178,21 @@ class Planner:
         }
         if not names or not cell.configuration.invent_vars:
             return ()
-        root = self._builder.assembly(cell.configuration, cell.core, cell.provider).root
-        return tuple(sorted(names)) if role_of(root) is FolderRole.DEPLOYMENT else ()
+        side = self._builder.assembly(cell.configuration, cell.core, cell.provider)
+        names -= {f"var.{n}" for n in side.inputs.of_unit if side.unit and not side.unit.input(n).guesses}
+        return tuple(sorted(names)) if role_of(side.root) is FolderRole.DEPLOYMENT else ()
 
     def _with_common_inputs(self, cell: Cell) -> Cell:
-        if not (start := cell.baseline) or not cell.configuration.invent_vars:
+        if not (start := cell.baseline):
             return cell
         first = (*start.earlier, start)[0]
         before = self._builder.assembly(first.configuration, first.core, _column(cell, first))
         after = self._builder.assembly(cell.configuration, cell.core, cell.provider)
+        if outright := differing_outright(before, after):  # as given, so that nothing evens them out
+            start = start.changing(partial(_setting, before, outright))
+            cell = replace(cell, baseline=start, configuration=_setting(after, outright, cell.configuration))
+        if not cell.configuration.invent_vars:
+            return cell
         assumed, explored = common_inputs(before, after), carried(cell.configuration.explored, before, after)
         return cell.changing(partial(replace, assumed=assumed, explored=explored))
 
@@ -248,6 +257,11 @@ class Planner:
         snapshot, blobs = read_start(start_from(dict(files)), dict(files), out_of_scope)
         self._states |= blobs
         return snapshot, state_providers(blobs[snapshot.state])
+
+
+def _setting(side: Assembly, names: Collection[str], configuration: Configuration) -> Configuration:
+    own = {name: value for name, value in side.inputs.invented.items() if name in names}
+    return replace(configuration, vars=configuration.vars | own)
 
 
 def header_of(cell: Cell) -> CellResult:

@@ -175,7 +175,8 @@ class Assembly:
         made_up, passed, notes = inputs.invented | explored, list(inputs.passed), list(inputs.notes)
         if made_up:
             passed.insert(0, variables.values_file(self.loader.reader, root, "invented", made_up))
-            notes.append(f"Invented values for: {', '.join(made_up)}.")
+        if names := [name for name in made_up if name in explored or inputs.of_unit.get(name) is None]:
+            notes.append(f"Invented values for: {', '.join(names)}.")
         scope, data = self.scope(made_up), self._data.copy()
         runs = self.runs()
         scopes = list(runs.values()) if self.suite else [scope]

@@ -100,8 +100,8 @@ def test_a_shallow_clone_gets_the_fix(command, tmp_path):
     assert "git fetch --unshallow" in refused.said and "fetch-depth: 0" in refused.said
 
 
-def test_a_changed_terragrunt_unit_is_named_and_never_passes(review):
-    unit = "live/prod/terragrunt.hcl"
+def test_a_changed_terragrunt_stack_is_named_and_never_passes(review):
+    unit = "live/prod/terragrunt.stack.hcl"
     planned = review({unit: 'inputs = { name = "a" }'}, {unit: 'inputs = { name = "b" }'})
     assert (planned.code, [entry["what"] for entry in planned.results["untested"]]) == (3, [unit])
 

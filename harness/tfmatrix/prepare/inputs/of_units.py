@@ -67,5 +67,7 @@ def _certain(unit: Unit, variables: list[Definition], found: UnitInputs) -> Iter
         found.made_up[name] = constant(variable.argument("default")) if value is None else value
         for guess in sorted(setting.guesses):
             by_guess.setdefault(guess, []).append(f"var.{name}")
+    for folder in (folder for folder, outputs in unit.dependencies.items() if not outputs.is_partial):
+        found.notes.append(f"Its dependency {folder} was applied to the fake API for its outputs.")
     for guess, names in by_guess.items():
         found.notes.append(f"Only a real run knows {guess}, which decides {listed(names, 4)}.")
