@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.commands.helpers import TOPIC, requiring
 from tests.e2e.helpers import GOOGLE, write_files
 from tests.e2e.test_module_commands import MODULE
 
@@ -53,3 +54,10 @@ def test_mistakes_exit_2_with_the_fix(command, module, arguments, words):
 def test_repro_of_a_directory_that_it_left_asks_for_shell(command, tmp_path):
     done = command(write_files(tmp_path, {"cell/task.json": "{}"}), "repro", "cell")
     assert done.code == 2 and "Add --shell" in done.said
+
+
+@pytest.mark.parametrize(("floor", "tried"), [("3.6", ["3.6.0"]), ("3.5", ["3.5.0", "3.6.0"])])
+def test_range_tries_no_helper_below_its_declared_floor(command, tmp_path, floor, tried):
+    text = requiring(f">= {floor}", "random") + TOPIC + 'resource "random_id" "a" { byte_length = 2 }\n'
+    done = command(write_files(tmp_path, {"main.tf": text}), "range", "--terraform", "1.9")
+    assert [[*found["probes"]] for found in done.results["ranges"] if found["name"] == "random"] == [tried]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.exploration.helpers import recipes_of, space_of
 from tfmatrix.exploration.blame import is_fault
+from tfmatrix.exploration.options import Options
 from tfmatrix.exploration.shrinking import smallest
 
 
@@ -11,6 +12,7 @@ def faults(folder, variables, body):
     declared = "".join(f'variable "{name}" {{\n{text}\n}}\n' for name, text in variables.items())
     space = space_of(folder, f'{declared}resource "google_thing" "main" {{\n{body}\n}}\n')
     recipes = recipes_of(space)
+    Options(space).try_each([*recipes.edits.values()], lambda: True)
     recipes.pack(sorted(recipes.edits))
     return [
         smallest(space, point.inputs, lambda other, key=key: bool(other.problem(key)))
@@ -25,7 +27,29 @@ def rule(repetition, value, name="rule"):
 
 FLAG = "default = false"
 MAYBE = "type = object({ a = optional(string) })\ndefault = null"
+LIST, MAP = "type = list(string)\ndefault = []", "type = map(string)\ndefault = {}"
+SIZE = 'default = "S"\nvalidation {\ncondition = %s\nerror_message = "No."\n}'
 FAULTS = {
+    "an option that cannot do without another, for which the module has a fallback": (
+        {"x": LIST, "keys": MAP},
+        rule("var.x", "lookup(var.keys, rule.value, null)"),
+        {"x": ["example-x"]},
+    ),
+    "an attribute that decides nothing, and has the wrong type": (
+        {"x": "type = object({ a = optional(number) })\ndefault = {}"},
+        "enabled = var.x.a",
+        {"x": {"a": 1}},
+    ),
+    "a value that a validation lists, and a table lacks": (
+        {"x": SIZE % 'contains(["S", "M", "L"], var.x)'},
+        "name = { S = 1, M = 2 }[var.x]",
+        {"x": "L"},
+    ),
+    "the same, where a pattern lists it": (
+        {"x": SIZE % 'can(regex("^(S|M|L)$", var.x))'},
+        "name = { S = 1, L = 2 }[var.x]",
+        {"x": "M"},
+    ),
     "a list where a bool belongs": ({"on": FLAG}, "enabled = var.on ? [true] : null", {"on": True}),
     "an attribute that the type lacks": (
         {"on": FLAG, "x": "type = object({ a = string })\ndefault = { a = 1 }"},
@@ -85,6 +109,26 @@ FAULTS = {
     ),
 }
 INNOCENT = {
+    "an option that needs another, as its description says": (
+        {"x": LIST, "keys": f'{MAP}\ndescription = "Required with x."'},
+        rule("var.x", "lookup(var.keys, rule.value, null)"),
+    ),
+    "a fallback for a key of the option itself": (
+        {"x": "type = list(map(string))\ndefault = []"},
+        rule("var.x", 'lookup(rule.value, "key", null)'),
+    ),
+    "what a validation writes in the place of null": (
+        {"x": SIZE % 'contains(["S", "-"], coalesce(var.x, "-"))'},
+        "name = { S = 1 }[var.x]",
+    ),
+    "a value that a validation refuses": (
+        {"x": SIZE % '!contains(["L"], var.x)'},
+        "name = { S = 1 }[var.x]",
+    ),
+    "an allowed value that the caller's own table must have": (
+        {"x": SIZE % 'contains(["S", "L"], var.x)', "sizes": 'type = map(string)\ndefault = { S = "1" }'},
+        "name = var.sizes[var.x]",
+    ),
     "a text that is no number": (
         {"x": "type = string\ndefault = null"},
         'count = var.x == null ? 0 : 1\nname = parseint(split("/", var.x)[7], 10)',

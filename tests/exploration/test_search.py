@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+import pytest
+
 from tests.exploration.helpers import space_of
 from tests.report.helpers import cell, finding
 from tfmatrix.exploration.search import InputSearch
@@ -120,6 +122,44 @@ def test_the_budget_ends_the_search_and_is_given_as_the_reason(tmp_path, monkeyp
     text += 'variable "which" { default = "" }'
     found, asked = searched(tmp_path, text, lambda inputs: passes(*inputs.values()))
     assert (len(asked), [*found.missed.values()]) == (2, [Missed.BUDGET])
+
+
+def test_a_larger_module_has_a_larger_budget(tmp_path, monkeypatch):
+    monkeypatch.setattr("tfmatrix.exploration.search.PLANS", 2)
+    monkeypatch.setattr("tfmatrix.exploration.search.BLOCKS_FOR_A_BUDGET", 2)
+    text = "".join(thing(name, f'count = var.which == "{name}" ? 1 : 0') for name in "abc")
+    text += 'variable "which" { default = "" }'
+    assert searched(tmp_path, text, lambda inputs: passes(*inputs.values()))[0].missed == {}
+
+
+ARCHITECTURE = """variable "arch" {
+  default = "ARM64"
+  validation { condition = contains(["ARM64", "x86_64", "RISC"], var.arch) }
+}
+"""
+
+
+@pytest.mark.parametrize(("substituted", "shown"), [(False, [{"arch": "x86_64"}]), (True, [])])
+def test_an_allowed_value_that_the_provider_refuses_is_a_fault_unless_beta_may_take_it(
+    tmp_path, substituted, shown
+):
+    def plan(inputs):
+        if inputs.get("arch") != "x86_64":
+            return passes("main", substituted=substituted)
+        return fails('expected name to be one of ["ARM64" "X86_64" "RISC"], got x86_64', 2, "name")
+
+    found, asked = searched(tmp_path, thing("main", "name = var.arch") + ARCHITECTURE, plan)
+    assert [one.inputs for fault in found.faults for one in fault.findings] == shown
+    assert {"arch": "RISC"} in asked
+
+
+def test_only_texts_that_decide_the_instances_must_be_known_at_plan_time(tmp_path):
+    text = thing("a", "for_each = toset(var.members)") + thing("b", "count = var.key == null ? 0 : 1")
+    text += thing("c", "for_each = var.named", "name = each.value") + thing("d", "count = var.on ? 1 : 0")
+    types = {"members": "list(string)", "key": "string", "named": "map(string)", "on": "bool"}
+    text += "".join(f'variable "{name}" {{ type = {kind} }}\n' for name, kind in types.items())
+    found, _ = searched(tmp_path, text, lambda _: passes(*"abcd"))
+    assert (found.needed_at_plan, found.faults) == (["var.key", "var.members[*]"], [])
 
 
 def test_a_plan_that_the_machine_lost_keeps_the_result_out_of_the_cache(tmp_path):

@@ -223,6 +223,11 @@ BAD_CODE:
 - text: 'Reference to undeclared input variable: An input variable with the name "none" has not been declared. This variable can be declared with a variable "none" {} block.'
   from: Terraform 0.13.7 to 1.15.5, OpenTofu 1.11.5, google 5.42.0
   name: none
+UNCOUNTABLE:
+- text: 'Invalid count argument: The "count" value depends on resource attributes that cannot be determined until apply, so Terraform cannot predict how many instances will be created. To work around this, use the -target argument to first apply only the resources that the count depends on.'
+  from: Terraform 1.9.8, google 5.42.0
+- text: 'Invalid for_each argument: Sensitive values, or values derived from sensitive values, cannot be used as for_each arguments. If used, the sensitive value could be exposed as a resource instance key.'
+  from: Terraform 1.15.5, google 7.33.0
 MISSING_ARGUMENT:
 - text: 'Missing required argument: The argument "name" is required, but no definition was found.'
   from: Terraform 0.13.7 to 1.15.5, OpenTofu 1.11.5, google 3.90.0 to 7.33.0

@@ -176,6 +176,7 @@ class Explorer:
                     tally = self._tallies.setdefault(cell.fixture, Tally())
                     tally.add(assembly, result, cell.core)
                     tally.explain(run.missed, run.otherwise)
+                    tally.needed_at_plan.update(run.needed_at_plan)
 
     def _assembly(self, cell: Cell) -> Assembly:
         return self._builder.assembly(cell.configuration, cell.core, cell.provider)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from tfmatrix.exploration.inputs.edits import Edit
-from tfmatrix.exploration.learning import learn, parsed
+from tfmatrix.exploration.learning import learn, parsed, whatever_is_invented
 from tfmatrix.exploration.restrictions import Restriction
 from tfmatrix.exploration.simulation.records import Branch, Problem
 from tfmatrix.exploration.solver import Obstacle, climb
 from tfmatrix.exploration.space import Point, Space
-from tfmatrix.hcl.syntax import Call
+from tfmatrix.hcl.syntax import Call, Literal
 from tfmatrix.hcl.type_constraints import ANY, TypeKind
 from tfmatrix.hcl.values import KEY, NO_INPUTS, InputPath, parts_of, union
 from tfmatrix.model.results import Finding
@@ -22,16 +22,16 @@ def is_fault(space: Space, point: Point, problem: Problem) -> bool:
 
     Such a choice is a flag's value, an option that is set, or an optional attribute that is left out.
     """
-    if problem.is_forbidden or (problem.seen_as and problem.seen_as.doubt):
+    if problem.is_forbidden or (problem.seen_as and whatever_is_invented(problem.seen_as).doubt):
         return False
     if any(space.clues.about(path).is_document for path in problem.inputs - problem.nulls):
         return False
     if problem.is_own_fallback or _tests_another_key(space, point, problem):
         return True
     if problem.about_content:
-        return False
+        return _refuses_what_it_allows(space, point, problem)
     if problem.lacks_required:
-        return _guard_is_broken(space, point, problem)
+        return _falls_back_in_vain(space, point, problem) or _guard_is_broken(space, point, problem)
     if isinstance(problem.key, Restriction) and problem.key.is_modules_fault:
         return True
     if not _can_be_avoided(space, point, problem, problem.enclosing.goals, lambda _: True):
@@ -89,12 +89,38 @@ def _tests_another_key(space: Space, point: Point, problem: Problem) -> bool:
     for block in whole.simulation.blocks:
         for argument in block.arguments:
             sources = union(part.made_of for part in parts_of(argument.value))
-            is_sent = block.arguments[0].member.name == "resource" and argument.member.name != "for_each"
+            is_sent = block.is_resource and argument.member.name != "for_each"
             if is_sent and any(s[: len(path)] == path for s in sources):
                 return False
             is_choice = isinstance(argument.member.value, Call) and argument.member.value.name == "?"
             is_chosen |= is_choice and path in argument.value.inputs and not absent.isdisjoint(sources)
     return is_chosen
+
+
+def _refuses_what_it_allows(space: Space, point: Point, problem: Problem) -> bool:
+    """A validation lists the value, and nothing makes it work. Another resource may be what it is for."""
+    if not (path := space.chosen(point, problem)):
+        return False
+    sent = (a for block in point.simulation.blocks if block.is_resource for a in block.arguments[1:])
+    has_other_use = any(a.member is not problem.argument.member and path in a.value.inputs for a in sent)
+    in_use = () if has_other_use else problem.enclosing.goals
+    return not _can_be_avoided(space, point, problem, in_use, _leaving(path, may_change=False))
+
+
+def _falls_back_in_vain(space: Space, point: Point, problem: Problem) -> bool:
+    """As `lookup(var.keys, region, null)` does where a value is required, when only `regions` is set.
+
+    The module says that it can do without that variable, which has no say in whether the block is there.
+    """
+    call = problem.argument.member.value
+    if not isinstance(call, Call) or not call.parts[{"lookup": 2, "try": 1}.get(call.name, 99) :]:
+        return False
+    if not isinstance(last := call.parts[-1], Literal) or last.value is not None:
+        return False
+    others = {path[0] for path in problem.inputs} - {path[0] for path in problem.enclosing.inputs}
+    return bool(others) and not any(
+        name in point.inputs or space.clues.is_called_required(name) for name in others
+    )
 
 
 def _guard_is_broken(space: Space, point: Point, problem: Problem) -> bool:

@@ -82,6 +82,7 @@ class Tally:
     """One fixture's coverage. A template's blocks can differ between releases, and all of them count."""
 
     def __init__(self) -> None:
+        self.needed_at_plan: set[str] = set()
         self._blocks: dict[Assembly, list[CountedBlock]] = {}
         self._reached: set[tuple[str, int, str]] = set()
         self._left_out: set[tuple[str, int, str]] = set()
@@ -124,4 +125,5 @@ class Tally:
             for place, block in sorted(blocks.items())
             if place not in self._reached
         )
-        return Coverage(len(blocks), len(blocks) - len(missed), missed, self._folder)
+        needed = tuple(sorted(self.needed_at_plan))
+        return Coverage(len(blocks), len(blocks) - len(missed), missed, self._folder, needed)

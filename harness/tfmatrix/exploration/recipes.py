@@ -33,6 +33,7 @@ class Recipes:
     edits: dict[Branch, Edits] = field(default_factory=dict)
     failed: dict[Branch, Climb] = field(default_factory=dict)
     apart: list[tuple[set[Branch], set[Branch]]] = field(default_factory=list)  # halves of sets that failed
+    _sound: dict[Branch, tuple[int, Edits]] = field(default_factory=dict)  # under so many restrictions
     _tried: dict[Branch, list[Inputs]] = field(default_factory=dict)
 
     def discover(self, start: Point) -> None:
@@ -91,23 +92,31 @@ class Recipes:
             return packed
         if not (outcome := reach(self.space, edits, (*packed.goals, *added), 0)).obstacle:
             return InputSet(outcome.point, (*packed.goals, *added))
+        # A recipe alone is far quicker to simulate than a whole set.
+        if sum(map(self._mend, added)):
+            return self._with(packed, added)
         if len(added) > 1:
             return self._with(self._with(packed, added[: len(added) // 2]), added[len(added) // 2 :])
-        if added[0] not in self.blocks or not self._mend(added[0]):
+        if added[0] not in self.blocks:
             return packed
         edits = joined(packed.point.edits, self.edits[added[0]])
         outcome = reach(self.space, edits, (*packed.goals, *added), _TRIES_TO_JOIN)
         return packed if outcome.obstacle else InputSet(outcome.point, (*packed.goals, *added))
 
     def _mend(self, goal: Branch) -> bool:
-        """Real plans have taught restrictions since the recipe was made."""
-        outcome = reach(self.space, self.edits[goal], [goal], _TRIES_TO_MEND)
+        """Whether the recipe had to change or go, for what real plans have taught since it was made."""
+        learned = sum(map(len, self.space.restrictions.values()))
+        if self._sound.get(goal) == (learned, self.edits[goal]):
+            return False
+        tries = _TRIES_TO_MEND if goal in self.blocks else _TRIES_FOR_A_BRANCH
+        outcome = reach(self.space, before := self.edits[goal], [goal], tries)
         if outcome.obstacle:
             self.failed[goal] = outcome
             del self.edits[goal]
-            return False
+            return True
         self.edits[goal] = outcome.point.edits
-        return True
+        self._sound[goal] = learned, outcome.point.edits
+        return outcome.point.edits != before
 
     def _solve(self, parent: Point, goal: Branch) -> Point | None:
         inputs, tried = parent.simulation.gates[goal].inputs, self._tried.setdefault(goal, [])

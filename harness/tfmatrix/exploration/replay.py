@@ -6,7 +6,7 @@ from functools import partial
 
 from tfmatrix.exploration.coverage import plan_passed
 from tfmatrix.exploration.inputs.edits import Edit
-from tfmatrix.exploration.learning import learn, locate, parsed
+from tfmatrix.exploration.learning import learn, locate, parsed, whatever_is_invented
 from tfmatrix.exploration.restrictions import scalars
 from tfmatrix.exploration.search import Fault
 from tfmatrix.exploration.shrinking import Values, changed, guesses_for
@@ -15,7 +15,7 @@ from tfmatrix.exploration.space import Point, Space, fingerprint
 from tfmatrix.hcl.values import InputPath, Value, text_of
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.cells import Assertions, Cell
-from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, Verdict
+from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, Stage, Verdict
 from tfmatrix.support.deciding import decided
 
 TRIAL = "trying-inputs"
@@ -33,9 +33,12 @@ class Replayer:
         space: Callable[[], Space],
         space_of: Callable[[Cell, CellResult], Space],
         firsts: Sequence[CellResult],
+        *,
+        mends_applies: bool,
     ) -> None:
         """`space` is that of the search, and `firsts` are the cells' results without one."""
         self._space, self._space_of = space, space_of
+        self._mends_applies = mends_applies
         # What the GA build lacks it lacks under any inputs, and finding that out again costs a run.
         self._left_out = {r.id: r.left_out for r in firsts if r.substituted and r.verdict in UNDECIDED}
         # What it refuses after that is a value, which the search should mend and not plan around.
@@ -84,15 +87,16 @@ class Replayer:
     def _with_other_values(
         self, cell: Cell, result: CellResult, known: set[object]
     ) -> Generator[list[Cell], list[CellResult], CellResult]:
-        """That made-up values pass on another release proves nothing, if others pass on this one."""
+        """That made-up values pass on another release proves nothing, if others pass on this one.
+
+        Those that are refused at apply would leave their resources without an answer.
+        """
 
         def errors_in(one: CellResult) -> list[Finding]:
             kinds = (Verdict.INVALID, Verdict.CONFLICT)
-            return [
-                f
-                for f in one.findings
-                if f.kind in kinds and f.stage in FIRST_STAGES and _identity(f) not in known
-            ]
+            errors = [f for f in one.findings if f.kind in kinds and f.stage in FIRST_STAGES]
+            errors += filter(_is_refused_at_apply, one.findings if self._mends_applies else ())
+            return [error for error in errors if _identity(error) not in known]
 
         if not errors_in(result):
             return result
@@ -115,9 +119,10 @@ class Replayer:
                 break
             tried.add(fingerprint(mended))
             [result] = yield from self.run([(cell, mended)])
-            if plan_passed(result):
+            if plan_passed(result) and not errors_in(result):
                 return result
-            if set(map(_identity, errors_in(result))) < set(map(_identity, errors_in(best))):
+            left, before = (set(map(_identity, errors_in(one))) for one in (result, best))
+            if (plan_passed(result), left < before) > (plan_passed(best), False):
                 best = result
         return best
 
@@ -159,6 +164,13 @@ def _made_up_at(space: Space, point: Point, finding: Finding) -> list[Value]:
     ]
 
 
+def _is_refused_at_apply(finding: Finding) -> bool:
+    """By the provider, or for its name. What a rule of the fake API refuses is let through instead."""
+    error = parsed(finding)
+    is_undecided = finding.stage is Stage.APPLY and finding.kind is Verdict.INCONCLUSIVE
+    return is_undecided and bool(finding.address) and (error.is_name_taken or error.is_a_providers_own)
+
+
 def _changes_one_of(paths: set[InputPath], edit: Edit) -> bool:
     return edit.path in paths and not edit.empties
 
@@ -170,7 +182,7 @@ def with_fault(result: CellResult, fault: Fault) -> CellResult | None:
     blamed = {(finding.file, finding.line): finding.inputs for finding in fault.findings}
     findings = [
         replace(finding, inputs=blamed[finding.file, finding.line])
-        for finding in result.findings
+        for finding in map(whatever_is_invented, result.findings)
         if (finding.file, finding.line) in blamed and finding.kind not in UNDECIDED
     ]
     return with_findings(result, findings) if findings else None

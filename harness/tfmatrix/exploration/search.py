@@ -8,7 +8,8 @@ from tfmatrix.exploration.aims import Aim, inputs_for
 from tfmatrix.exploration.blame import is_fault, is_twin
 from tfmatrix.exploration.coverage import CountedBlock, counted_blocks, left_out_of, plan_passed, reached_by
 from tfmatrix.exploration.inputs.edits import Edit, leaves
-from tfmatrix.exploration.learning import learn, locate
+from tfmatrix.exploration.learning import learn, locate, whatever_is_invented
+from tfmatrix.exploration.options import Options, needed_at_plan
 from tfmatrix.exploration.recipes import InputSet, Recipes
 from tfmatrix.exploration.shrinking import Values, changed, smallest
 from tfmatrix.exploration.simulation.records import Branch, Problem
@@ -19,14 +20,18 @@ from tfmatrix.model.results import FIRST_STAGES, CellResult, Finding, Verdict
 from tfmatrix.support.wording.reasons import Missed
 
 # The budget of a folder. It counts work and not seconds, so that every machine finds the same inputs.
+BLOCKS_FOR_A_BUDGET = 40  # a larger folder gets more in proportion, except in a review
 PLANS = 24
+PLANS_FOR_OPTIONS = 6  # for the branches and the allowed values that are left when all blocks are reached
 PLANS_FOR_SUSPECTS = 16  # apart, so that a module's many faults do not cost it its coverage
 PLANS_FOR_DIFFERENCES = 24  # in a review
 SIMULATED_ARGUMENTS = 400_000
+_SIMULATED_FOR_OPTIONS = 100_000
 _PLANS_TO_MEND = 6
 _STARTS = 3  # of a search for one difference
 _SETS_AT_ONCE = 4
 _SETS_FOR_BRANCHES = 2
+_BLOCKS_BESIDE_BRANCHES = 40  # with more of them to reach, the branches wait
 _REFUSALS = 2  # of one argument, before the search gives up on it
 _TRIES_TO_MEND = 150
 
@@ -45,6 +50,8 @@ class SearchResult:
     passing: list[Values] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     missed: dict[str, str] = field(default_factory=dict)  # why, by file and name of the block
+    overridden: list[str] = field(default_factory=list)  # the variables whose default `start` replaces
+    needed_at_plan: list[str] = field(default_factory=list)
     is_repeatable: bool = True  # no plan was lost to the machine
 
 
@@ -62,7 +69,11 @@ class InputSearch:
         }
         files = {file.path for module in modules for file in module.files}
         self._recipes = Recipes(space, goals, files, self._has_time)
+        self._options = Options(space)
+        self._scale = 1 if aim else max(1, len(self._blocks) / BLOCKS_FOR_A_BUDGET)
+        self._work = SIMULATED_ARGUMENTS * self._scale
         self._plans = 0
+        self._plans_for_options = 0 if aim else PLANS_FOR_OPTIONS
         self._suspects: set[str] = set()  # the inputs that were planned to confirm an error
         self._done: set[Branch] = set()
         self._reached: set[Branch] = set()  # blocks, by real plans
@@ -74,6 +85,7 @@ class InputSearch:
     def run(self, first: CellResult, *, explore: bool) -> Trials:
         """`first` is the plan with the inputs that the folder gets without a search."""
         self._space.read_samples()
+        self._space.lacks_beta = first.substituted
         yield from self._mend(first)
         if self.found.start is None or not explore:
             return
@@ -84,8 +96,11 @@ class InputSearch:
         for goal in start.simulation.unsure.keys() & {block.goal for block in self._blocks} - self._reached:
             self._done.discard(goal)
             self._recipes.turn_on(start, goal)
+        if not self._aim:
+            self._try_each_option()
         while True:
-            sets, suspects = self._next_sets(), [] if self._aim else self._next_suspects()
+            sets = self._next_sets() or self._next_options()
+            suspects = [] if self._aim else self._next_suspects()
             if not sets and not suspects:
                 break
             self._plans += len(sets)
@@ -98,6 +113,8 @@ class InputSearch:
         self.found.passing = self._fewest_sets()
         if self._aim:
             yield from self._take_aim(self._aim, self.found.start)
+        else:
+            self.found.needed_at_plan = needed_at_plan(self._space)
         unreached = (block for block in self._blocks if block.goal not in self._reached)
         self.found.missed = _with_outer_reasons({block.label: self._why(block) for block in unreached})
 
@@ -135,7 +152,16 @@ class InputSearch:
         self.found.passing = [*kept, *(inputs for inputs in usual if inputs not in kept)]
 
     def _has_time(self) -> bool:
-        return self._space.simulator.work < SIMULATED_ARGUMENTS
+        return self._space.simulator.work < self._work
+
+    def _try_each_option(self) -> None:
+        """On a budget of its own, so that it costs no coverage."""
+        simulator = self._space.simulator
+        before, recipes = simulator.work, [*self._recipes.edits.values()]
+        self._options.try_each(
+            recipes, lambda: simulator.work - before < _SIMULATED_FOR_OPTIONS * self._scale
+        )
+        self._work += simulator.work - before
 
     def _plan(self, inputs: list[Values]) -> Generator[list[Values], list[CellResult], list[CellResult]]:
         results = yield inputs
@@ -173,6 +199,12 @@ class InputSearch:
             tried.add(fingerprint(point.inputs))
             self._plans += 1
             [result] = yield from self._plan([point.inputs])
+        variables = space.assembly.root.definitions
+        self.found.overridden = [
+            name
+            for name in changed(point.inputs, space.start)
+            if variables[f"var.{name}"].argument("default")
+        ]
         space.start = self.found.start = point.inputs
         if point.edits:
             space.suspicious.clear()  # their edits were of other inputs
@@ -182,14 +214,24 @@ class InputSearch:
         recipes, sets = self._recipes, list[InputSet]()
         wanted = [goal for goal in recipes.edits if goal not in self._done and goal.file in recipes.files]
         wanted.sort(key=lambda goal: (goal not in recipes.blocks, len(recipes.edits[goal]), goal))
-        while wanted and len(sets) < min(_SETS_AT_ONCE, PLANS - self._plans):
+        if len(blocks := [goal for goal in wanted if goal in recipes.blocks]) > _BLOCKS_BESIDE_BRANCHES:
+            wanted = blocks
+        while wanted and len(sets) < min(_SETS_AT_ONCE, PLANS * self._scale - self._plans):
             if wanted[0] not in recipes.blocks and len(self._kept) + len(sets) >= _SETS_FOR_BRANCHES:
-                break
+                if self._plans_for_options <= PLANS_FOR_OPTIONS // 2:
+                    break
+                self._plans_for_options -= 1
             if not (packed := recipes.pack(wanted)).goals:
                 break
             sets.append(packed)
             wanted = [goal for goal in wanted if goal not in packed.goals and goal in recipes.edits]
         return sets
+
+    def _next_options(self) -> list[InputSet]:
+        if not self._plans_for_options or not (point := self._options.next_set()):
+            return []
+        self._plans_for_options -= 1
+        return [InputSet(point, ())]
 
     def _next_suspects(self) -> list[tuple[Point, Problem]]:
         suspects: list[tuple[Point, Problem]] = []
@@ -239,7 +281,8 @@ class InputSearch:
             self._take_fault(point, problem, result, is_known=True)
 
     def _take_fault(self, point: Point, problem: Problem, result: CellResult, *, is_known: bool) -> None:
-        errors = [f for f in result.findings if problem.is_shown_by(f) and f.kind is not Verdict.INCONCLUSIVE]
+        findings = map(whatever_is_invented, result.findings)
+        errors = [f for f in findings if problem.is_shown_by(f) and f.kind is not Verdict.INCONCLUSIVE]
         if errors and (is_known or is_fault(self._space, point, problem)):
             self._judged.add(problem.key)
             involved = {path[0] for path in problem.inputs | problem.enclosing.inputs}

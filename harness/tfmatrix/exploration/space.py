@@ -14,7 +14,7 @@ from tfmatrix.exploration.simulation.simulator import SchemaOf, Simulator
 from tfmatrix.hcl.evaluate import constant
 from tfmatrix.hcl.syntax import string
 from tfmatrix.hcl.type_constraints import TypeKind, read_type
-from tfmatrix.hcl.values import KEY, Inputs, union
+from tfmatrix.hcl.values import KEY, InputPath, Inputs, union
 from tfmatrix.model.releases import OPENTOFU, Release
 from tfmatrix.model.versions import Version
 from tfmatrix.prepare.assembly import Assembly
@@ -53,6 +53,7 @@ class Space:
         self.passed: list[Point] = []  # by real plans
         self.imagined: set[object] = set()  # problems that a real plan did not have
         self.suspicious: dict[object, Point] = {}  # problems that may be the module's, with the fewest edits
+        self.lacks_beta = False  # the GA build stands in for it
         variables = {variable.labels[0]: variable for variable in assembly.root.of_kind("variable")}
         self.clues = Clues(
             {name: read_type(v.argument("type")) for name, v in variables.items()},
@@ -98,8 +99,17 @@ class Space:
                 len(earlier.problems),
                 len(earlier.edits),
             )
-            if is_simpler and (problem.missing or not problem.about_content):
+            if is_simpler and (problem.missing or not problem.about_content or self.chosen(point, problem)):
                 self.suspicious[problem.key] = point
+
+    def chosen(self, point: Point, problem: Problem) -> InputPath | None:
+        """The input whose value a validation lists, if no made-up content has a part in the problem."""
+        if problem.seen_as and self.lacks_beta:  # that build may take more values
+            return None
+        texts = [path for path in problem.inputs if not isinstance(point.value_at(path), bool)]
+        inner = [path for path in texts if not any(other[: len(path)] == path != other for other in texts)]
+        is_listed = len(inner) == 1 and point.value_at(inner[0]) in [*self.clues.about(inner[0]).allowed]
+        return inner[0] if is_listed else None
 
     def worth_blaming(self, point: Point) -> list[Problem]:
         """Few modules mean to take an explicit null, so only a branch that tests for one must work."""

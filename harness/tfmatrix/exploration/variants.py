@@ -44,6 +44,7 @@ class VariantRun:
     explored: list[tuple[Cell, CellResult]] = field(default_factory=list)  # with the cell that each is beside
     passed: list[tuple[Cell, CellResult]] = field(default_factory=list)  # all that counts for coverage
     missed: dict[str, str] = field(default_factory=dict)
+    needed_at_plan: Sequence[str] = ()
     otherwise: str = Missed.NOT_EXPLORED
     _asking: dict[object, bool] = field(default_factory=dict)  # by the places of the errors
 
@@ -54,7 +55,8 @@ class VariantRun:
         anchors = yield from self._anchors()
         for anchor, first in anchors:
             space = cache(lambda: self.folders.space(anchor, first))  # noqa: B023 (used within this turn)
-            replayer = Replayer(space, self.folders.space, [*self.results.values(), first])
+            firsts = [*self.results.values(), first]
+            replayer = Replayer(space, self.folders.space, firsts, mends_applies=not self.aim)
             if (found := self.folders.recall(anchor, first, explore=self.explore)) is None:
                 found = yield from self._search(InputSearch(space(), self.aim), replayer, anchor, first)
                 self.folders.remember(anchor, first, found, explore=self.explore)
@@ -137,12 +139,16 @@ class VariantRun:
                 errors = tuple(finding for fault in found.faults for finding in fault.findings)
                 judged = None if cell.baseline else with_fault(result, Fault(inputs, errors))
             if judged:
-                self.results[cell.id] = replace(judged, id=cell.id, variant=cell.variant)
+                overridden = tuple(f"var.{name}" for name in found.overridden)
+                self.results[cell.id] = replace(
+                    judged, id=cell.id, variant=cell.variant, overridden=overridden
+                )
 
     def _replay(self, replayer: Replayer, found: SearchResult, anchor: Cell, first: CellResult) -> Steps:
         """On each provider release with the anchor's core, and on each core with the anchor's provider."""
         if not self.explore or found.start is None:
             return
+        self.needed_at_plan = found.needed_at_plan
         self.missed, self.otherwise = (
             found.missed,
             Missed.NOT_REHEARSED if self.cells[0].baseline else Missed.ELSEWHERE,
@@ -170,7 +176,7 @@ class VariantRun:
                 judged = yield from replayer.judged(cell, result, self.results[cell.id].findings)
             is_decided = judged is not None and judged.verdict not in UNDECIDED
             if is_decided or result.rehearsed or not cell.baseline:
-                self.passed.append((cell, _as_far_as_rehearsed(result)))
+                self.passed.append((cell, _as_far_as_rehearsed(judged or result)))
             if judged and (is_decided or self.aim):  # a review accounts for what has no answer
                 named = replace(cell, variant=explored_variant(cell.variant, number))
                 self.explored.append((cell, replace(judged, id=named.id, variant=named.variant)))

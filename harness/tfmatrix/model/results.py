@@ -331,6 +331,7 @@ class CellResult:
     resources: tuple[str, ...] = ()  # addresses in the first plan
     dynamic_blocks: tuple[str, ...] = ()  # those in the first plan, as `google_x.y.a.b` without keys
     inputs: dict[str, Any] = field(default_factory=dict)  # the values that a search gave to variables
+    overridden: tuple[str, ...] = ()  # the variables whose default the search had to replace, such as `var.x`
     environment: dict[str, Any] = field(default_factory=dict)  # those guessed for it, with its workspace
     made_up: tuple[str, ...] = ()  # of a deployment: the other inputs that nothing sets, such as `var.env`
     var_files: tuple[str, ...] = ()  # in order, from the fixture's directory
@@ -372,6 +373,7 @@ class Coverage:
     reached: int
     missed: tuple[MissedBlock, ...] = ()
     folder: str = ""  # equal for the fixtures of one folder, whose blocks count once in a total
+    needed_at_plan: tuple[str, ...] = ()  # the inputs whose text decides a `count` or `for_each`
 
     def joined(self, other: "Coverage") -> "Coverage":
         """What either reached, of the same blocks."""

@@ -12,6 +12,7 @@ from tfmatrix.support.text import listed
 from tfmatrix.support.wording.reasons import GapKind
 
 NOT_TESTED, NOT_IMPORTED = "Not tested", "Not imported"
+_INPUTS_NAMED = 6
 
 
 def caveats(results: Results) -> dict[str, list[str]]:
@@ -23,6 +24,12 @@ def caveats(results: Results) -> dict[str, list[str]]:
             *unmet_constraints(results)
         ],
         "Inputs that nothing here sets. `fixture.yaml` can give the real ones": _guessed(results),
+        "Defaults that had to be overridden to get a plan": _by_fixture(results, _overridden),
+        "Inputs that decide a `count` or `for_each`, and must be known at plan time": [
+            f"{fixture}: {listed(coverage.needed_at_plan, _INPUTS_NAMED)}"
+            for fixture, coverage in results.coverage.items()
+            if coverage.needed_at_plan
+        ],
         "About the starting point": _by_fixture(results, _starting_point),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
@@ -46,6 +53,11 @@ def _untested(cell: CellResult) -> list[str]:
     """A gap is shown as the reason why its cell is incomplete."""
     shown = {gap.subject for gap in cell.gaps if gap.kind == GapKind.UNTESTED.key}
     return [f"{one.what}: {one.why}" for one in cell.untested if not (one.is_gap and one.what in shown)]
+
+
+def _overridden(cell: CellResult) -> Iterator[str]:
+    if cell.overridden:
+        yield f"{listed(cell.overridden, _INPUTS_NAMED)} must be set."
 
 
 def _not_imported(cell: CellResult) -> Iterator[str]:

@@ -144,6 +144,8 @@ def find_dependencies(
         if unresolved := next((version for version in candidates if not exact_version(version)), None):
             raise UnavailableError(name, f"No source has a release for {name} {unresolved}.")
         declared = Declared.of(name, workspaces.get(name, main).requirements)
+        if name not in (*CORES, *in_step(GOOGLE)) and (floor := declared.floor):  # nobody asks for less
+            candidates = tuple(v for v in candidates if Version.parse(v) >= floor) or candidates
         names = (each for block in main.blocks if name in in_step(GOOGLE) for each in names_set_in(block))
         return Dependency(name, declared, listing, candidates, names=frozenset(names))
 

@@ -163,6 +163,10 @@ class ParsedError:
         return self._says("not found")
 
     @property
+    def is_name_taken(self) -> bool:
+        return self._says("already exists")
+
+    @property
     def missing_file(self) -> str | None:
         return self._first(
             r'no file exists at "?(.+?)"?;|(?:open|stat) (.+?): no such file'

@@ -106,6 +106,11 @@ class ErrorKind(Enum):
         Verdict.INVALID,
         r'^(Output refers to sensitive values|Reference to undeclared|Cycle)|argument "for_each" is required',
     )
+    # Whatever its values hold, they are sensitive, or only an apply gives them.
+    UNCOUNTABLE = (
+        Verdict.INVALID,
+        r"^Invalid (for_each|count) argument.*(cannot be determined until apply|Sensitive values)",
+    )
     MISSING_ARGUMENT = Verdict.INVALID, r'is required, but no definition|": required field is not set'
     INCOMPLETE_BLOCK = Verdict.INVALID, r"^(Missing required argument|Insufficient \S+ blocks)"
     WRONG_TYPE = Verdict.INVALID, rf"^(?!.*({_OF_CONTENT}))({_OF_TYPES})"
@@ -138,4 +143,6 @@ OF_THE_SCHEMA = _LACKING_REQUIRED | {
 # The values' types decide these, whatever the values hold.
 OF_TYPES = LACKING_ATTRIBUTE | {ErrorKind.WRONG_TYPE}
 # These come before a provider reads or imports anything.
-OF_EXPRESSIONS = OF_TYPES | _LACKING_REQUIRED | {ErrorKind.BAD_CODE, ErrorKind.BAD_VALUE}
+OF_EXPRESSIONS = (
+    OF_TYPES | _LACKING_REQUIRED | {ErrorKind.BAD_CODE, ErrorKind.BAD_VALUE, ErrorKind.UNCOUNTABLE}
+)

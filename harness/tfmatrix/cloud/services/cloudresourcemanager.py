@@ -1,6 +1,6 @@
 """Resource Manager: projects, folders, tags and the older organization policies."""
 
-from tfmatrix.cloud.engine import names, standard
+from tfmatrix.cloud.engine import custom_methods, names, standard
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
 from tfmatrix.cloud.engine.service import Service
@@ -10,6 +10,7 @@ from tfmatrix.cloud.wire.messages import Json, NotFound
 service = Service(always_there="(projects|folders|organizations)/[^/]+")
 
 _ORGANIZATION = "123456789012"
+_CREATOR = "user:creator@example.com"
 
 
 @service.on("projects.create")
@@ -46,6 +47,21 @@ def get_project(call: ApiCall) -> Json:
     parent = "{type}s/{id}".format(**project["parent"]) if "parent" in project else None
     name = f"projects/{project['projectNumber']}"
     return project | {"name": name, "displayName": project["name"], "parent": parent, "state": "ACTIVE"}
+
+
+@service.on("(projects|organizations).[gs]etIamPolicy")
+def iam_policy(call: ApiCall) -> Json:
+    """Whoever made a project owns it, and Google's own agent edits it. An organization has an admin."""
+    if not call.objects.note(call.subject, "policy"):
+        grants = {"roles/resourcemanager.organizationAdmin": _CREATOR}
+        if call.subject.startswith("projects/"):
+            agent = f"{call.objects.project_number(call.subject)}@cloudservices.gserviceaccount.com"
+            grants = {"roles/editor": f"serviceAccount:{agent}", "roles/owner": _CREATOR}
+        bindings = [{"role": role, "members": [member]} for role, member in grants.items()]
+        call.objects.save_note(call.subject, "policy", {"bindings": bindings})
+    return (custom_methods.get_policy if call.route.action.startswith("get") else custom_methods.set_policy)(
+        call
+    )
 
 
 @service.on("projects.getAncestry")

@@ -1,7 +1,8 @@
 """What a module shows about its inputs by the way in which it uses them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -20,6 +21,7 @@ _FORMS = {"jsondecode": "{}", "yamldecode": "{}", "base64decode": "ZXhhbXBsZQ=="
 _FORMS |= dict.fromkeys(("cidrhost", "cidrsubnet", "cidrnetmask", "cidrsubnets"), "10.0.0.0/16")
 _DECODERS = ("jsondecode", "yamldecode", "csvdecode")
 _KEPT = 12
+_ALTERNATIVES = re.compile(r"\^\((?:\?:)?([\w|-]+)\)\$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ class Known:
     accepted: list[Any] = field(default_factory=list)  # what a provider's error asked for
     refused: list[Any] = field(default_factory=list)
     literals: dict[Any, None] = field(default_factory=dict)  # what the module compares it with
+    allowed: dict[str, None] = field(default_factory=dict)  # what a validation lists
     maybe: dict[Any, None] = field(default_factory=dict)  # worth a try when nothing else works
     keys: dict[str, None] = field(default_factory=dict)  # those that the module reads by name
     used_as: Type = ANY
@@ -52,6 +55,7 @@ class Clues:
         self.declared, self._descriptions = declared, descriptions
         self.accepted: dict[Destination | None, list[Any]] = {}  # holds for every input that goes there
         self._known: defaultdict[InputPath, Known] = defaultdict(Known)
+        self._candidates: dict[object, list[Any]] = {}
         self._walk = cache(self._walked)  # until a use shows more of a type
 
     def about(self, path: InputPath) -> Known:
@@ -80,6 +84,10 @@ class Clues:
         is_flat = declared.kind is TypeKind.MAP and declared.element.is_primitive
         return bool(self.about(path).keys) and (path[-1] == ELEMENT or declared == ANY or is_flat)
 
+    def is_called_required(self, name: str) -> bool:
+        """By its description, as in "Required if ..."."""
+        return bool(re.search(r"(?i)\b(required|must|mandatory|needed)\b", self._descriptions.get(name, "")))
+
     def has_evidence(self, path: InputPath) -> bool:
         known = self.about(path)
         return bool(known.samples or (known.destination and choices_in(known.destination.description)))
@@ -103,7 +111,10 @@ class Clues:
             accepted=known.accepted or self.accepted.get(known.destination, []),
             hints=[*known.maybe],
         )
-        return [*(("true", "false") if used_as is TypeKind.BOOL else ()), *candidates(slot)]
+        key = path, slot.kind, destination, repr((slot.written, slot.accepted, slot.hints))
+        if key not in self._candidates:
+            self._candidates[key] = candidates(slot)
+        return [*(("true", "false") if used_as is TypeKind.BOOL else ()), *self._candidates[key]]
 
     def note_example(self, path: InputPath, value: Any) -> None:
         self._note_use(self._walk(path)[0], _type_of(value))
@@ -179,6 +190,23 @@ class Clues:
             self._known[first.origin].literals[_FORMS[name]] = None
         elif isinstance(first.data, str) and isinstance(last.data, str):
             self._note_text(name, first, last)
+
+    def note_allowed(self, name: str, arguments: Sequence[Value], stand_ins: Container[str | None]) -> None:
+        """For a call in a validation. `stand_ins` are the texts that it puts in the place of a null."""
+        if len(arguments) != 2:
+            return
+        first, last = arguments
+        if name == "contains" and isinstance(first.data, list):
+            tested, listed = last, [item.data for item in first.data if not item.inputs]
+        elif name == "==":
+            tested, listed = (first, [last.data]) if not last.inputs else (last, [])
+        elif name == "regex" and (match := _ALTERNATIVES.fullmatch(str(first.data))):
+            tested, listed = last, [*match[1].split("|")]
+        else:
+            return
+        if tested.origin and tested.origin[-1] != KEY:
+            texts = (text for text in listed if isinstance(text, str) and text and text not in stand_ins)
+            self.about(tested.origin).allowed.update(dict.fromkeys(texts))
 
     def note_file(self, name: Value) -> None:
         """For a file that is not there, or that tfmatrix made up. What it holds is the caller's matter."""

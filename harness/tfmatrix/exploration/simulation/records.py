@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tfmatrix.config.modules import File
 from tfmatrix.hcl.syntax import Member
 from tfmatrix.hcl.values import NO_INPUTS, Inputs, Value
+from tfmatrix.model.addresses import member_path
 from tfmatrix.model.results import Finding
 
 
@@ -55,6 +56,16 @@ class EvaluatedBlock:
     def site(self) -> Branch:
         return Branch(self.arguments[0].file.path, self.arguments[0].member.start)
 
+    @property
+    def is_resource(self) -> bool:
+        return self.arguments[0].member.name == "resource"
+
+    @property
+    def is_repetition(self) -> bool:
+        """The `count` or `for_each` of a resource, a data source or a module call."""
+        is_named = self.arguments[0].member.name in ("count", "for_each")
+        return is_named and self.address.split(".")[-2:-1] != ["local"]
+
     def at(self, path: str) -> list[Argument]:
         return [argument for argument in self.arguments if argument.path == path]
 
@@ -83,7 +94,9 @@ class Problem:
                 self.seen_as.line,
                 self.seen_as.title,
             ) and finding.name == self.seen_as.name
-        return self.argument.is_at(finding)
+        # The provider's error about a member of a set points at the resource.
+        is_named = self.lacks_required and member_path(finding.name or "") == self.argument.path
+        return self.argument.is_at(finding) or (is_named and finding.file == self.argument.file.origin.file)
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 import copy
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Self
 
 from tfmatrix.config.evaluator import Calls, Evaluator, Instances, Position, Scope, Unit
@@ -18,7 +19,7 @@ from tfmatrix.exploration.simulation.records import (
     Simulation,
 )
 from tfmatrix.hcl.interpreter import Names
-from tfmatrix.hcl.syntax import Expression, Member, Step
+from tfmatrix.hcl.syntax import Call, Expression, Member, Step, string
 from tfmatrix.hcl.type_constraints import ANY, Type, TypeKind, convert
 from tfmatrix.hcl.values import (
     UNKNOWN,
@@ -31,6 +32,8 @@ from tfmatrix.hcl.values import (
     union,
 )
 from tfmatrix.model.schemas import BlockSchema, NestedSchema, ValueType
+
+_WITH_FALLBACK = ("coalesce", "try", "lookup", "?")
 
 
 def _shape(of: Type) -> int:
@@ -47,6 +50,7 @@ class Watcher(Scope):
         self.clues = clues
         self.block: EvaluatedBlock | None = None  # that takes the arguments; without one, each is its own
         self.enclosing = Enclosing()
+        self.stand_ins: set[str | None] | None = None  # in a validation: what it writes for a null
         self._subject = self._file = ""
 
     def at(self, calls: Calls) -> Self:
@@ -73,6 +77,8 @@ class Watcher(Scope):
 
     def call(self, name: str, arguments: Sequence[Value]) -> Value:
         self.clues.note_call(name, arguments)
+        if self.stand_ins is not None:
+            self.clues.note_allowed(name, arguments, self.stand_ins)
         result = super().call(name, arguments)
         if name == "contains" and isinstance(arguments[-1].data, str) and not arguments[-1].inputs:
             return result.given(self.clues.note_asked_key(arguments[0], arguments[-1].data))
@@ -211,6 +217,8 @@ def check_conditions(
     for file, block in blocks:
         for member in block.named("condition"):
             condition = Argument(block.name, file, block, Value(UNKNOWN), enclosing)
+            if block.name == "validation" and member.value:
+                watcher.stand_ins = _fallbacks(member.value)
             try:
                 value = (
                     watcher.call("?", [watcher.value(member.value, names)]) if member.value else Value(True)
@@ -223,6 +231,12 @@ def check_conditions(
                 meets_null = any(operand.data is None and operand.origin for operand in error.operands)
                 watcher.fail(condition, error, is_forbidden=not meets_null)
             holder.arguments.append(condition)
+
+
+@lru_cache(maxsize=4096)
+def _fallbacks(condition: Expression) -> set[str | None]:
+    calls = (part for part in condition.walk() if isinstance(part, Call))
+    return {string(part) for call in calls if call.name in _WITH_FALLBACK for part in call.parts[1:]}
 
 
 def _nested(
