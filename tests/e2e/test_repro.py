@@ -86,6 +86,7 @@ def test_doctor_says_what_is_missing_and_how_to_get_it(tmp_path):
     outcome = tfmatrix(tmp_path, "doctor")
     [beta] = [line for line in outcome.stdout.splitlines() if line.startswith("google-beta")]
     assert (outcome.code, "NO" in beta, "--ga-for-beta" in beta) == (0, True, True)
+    assert any(line.split()[:2] == ["terragrunt", "yes"] for line in outcome.stdout.splitlines())
 
 
 @pytest.mark.parametrize("kept", ["reports", "docs/published", None])

@@ -209,3 +209,25 @@ def test_a_listing_knows_which_releases_have_no_build_for_this_machine(site, new
         site.hashicorp("terraform", version, zipped({"terraform": b"core"}), platform)
     for offline in (False, True):
         assert new_run("official", offline=offline).listing("terraform").unbuilt == {"0.13.0"}
+
+
+def test_terragrunt_is_checked_against_its_signature_from_the_first_release_that_has_one(site, key, new_run):
+    tags = ("v0.97.2", "v1.0.0", "v1.0.0^{}", "v1.0.1", "v1.0.2", "v1.1.0-rc1")
+    refs = "".join(f"003f{'a' * 40} refs/tags/{tag}\n" for tag in tags)
+    site.files["/terragrunt.git/info/refs?service=git-upload-pack"] = refs.encode()
+    for version in ("0.97.2", "1.0.0", "1.0.1", "1.0.2"):
+        folder, sums = (
+            f"/terragrunt/releases/download/v{version}",
+            f"{sha256(b'tg')}  terragrunt_linux_amd64\n",
+        )
+        site.files[f"{folder}/SHA256SUMS"] = sums.encode()
+        site.files[f"{folder}/terragrunt_linux_amd64"] = b"other" if version == "1.0.2" else b"tg"
+        if version in ("1.0.0", "1.0.2"):
+            site.files[f"{folder}/SHA256SUMS.gpgsig"] = key.sign(sums.encode())
+    supply = new_run("official")
+
+    assert supply.listing("terragrunt").versions == ("0.97.2", "1.0.0", "1.0.1", "1.0.2")
+    assert {fetch(supply, "terragrunt", one).sha256 for one in ("0.97.2", "1.0.0")} == {sha256(b"tg")}
+    for version, problem in (("1.0.1", "signature SHA256SUMS.gpgsig is missing"), ("1.0.2", "SHA-256")):
+        with pytest.raises(FatalError, match=problem):
+            fetch(supply, "terragrunt", version)

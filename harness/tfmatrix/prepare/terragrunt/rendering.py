@@ -29,7 +29,7 @@ _REMOVED = re.compile(
 )
 _ENCRYPTED = re.compile(rb"ENC\[\w+,data:[^\]]*\]")
 _PIN = re.compile(r"""(?m)^\s*(?:"?terragrunt"?[ \t=]+["']?)v?(\d+(?:\.\d+){0,2})\b""")
-_ERROR = re.compile(r"(?m)^(?:\S+ ERROR +|\S+ ERRO\S* +)(.*(?:\n(?!\d\d:\d\d:).+)*)")
+_ERROR = re.compile(r"(?m)^(?:\S+ ERROR +|\S+ ERRO\S* +)(.*(?:\n(?!\d\d:\d\d:).*)*)")
 _DIAGNOSTIC = re.compile(r"(\S+\.hcl):(\d+),[\d,-]+: (.*)")
 
 
@@ -99,7 +99,9 @@ def _copy(files: UnitFiles, dependencies: Mapping[str, Borrowed]) -> UnitCopy:
             "of files. Write out more of each path that it computes."
         )
     outputs = {folder: _printed(files, one) for folder, one in dependencies.items()}
-    others = files.dependencies(map(parent, repository.unit_files))
+    others = [*map(parent, repository.unit_files)]
+    if not any(document.body.named("dependencies") for document in files.documents.values()):
+        others = files.dependencies(others)
     return UnitCopy(repository.package.top.name or "top", files.folder, contents, tuple(others), outputs)
 
 
