@@ -95,6 +95,7 @@ def matrix_run(tmp_path_factory):
         "live/reader/terragrunt.hcl": include + 'dependencies { paths = ["../old"] }\n' + reader % "first é",
         "live/old/.terragrunt-version": "v0.67.16\n",
         "live/old/terragrunt.hcl": include + "skip = false\n" + reader % "reader",
+        "live/reader/.tool-versions": "terraform 1.5.7\nterragrunt 0.79.3\n",
         "live/ahead/terragrunt.hcl": include + 'terragrunt_version_constraint = ">= 99"\n',
         "live/misspelt/terragrunt.hcl": "locals { a = 1 }\ninputs = {\n  names = local.b\n}\n",
         "live/circle/terragrunt.hcl": include + reader % "round",

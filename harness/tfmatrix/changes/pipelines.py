@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 
@@ -18,6 +18,7 @@ from tfmatrix.support.wording.reasons import Unused
 _PROSE = (".md", ".mdx", ".rst", ".adoc", ".html", ".tftest.hcl", ".tofutest.hcl", "_test.go")
 _SETS_AN_INPUT = re.compile(
     rb"TF_(VAR_|WORKSPACE|CLI_ARGS)|(?<![\w-])--?(var|var-file|backend-config)[= ]|workspace\W+(select|new)\b"
+    rb"|\bTG_(FEATURE|SOURCE)|\bterragrunt\b.* --(feature|source)"
     rb"|\b(GOOGLE|GCLOUD|CLOUDSDK_CORE|CLOUDSDK_COMPUTE)_(CLOUD_)?(PROJECT|REGION|ZONE)\b"
     rb"|^[\s-]*(workspace|var[_-]files?|backend[_-]config\w*)\s*:"
 )
@@ -26,13 +27,18 @@ _BACKEND_SETTINGS = re.compile(r"\.tfbackend$|backend.*\.(tfvars|hcl|conf|config
 _PLACEHOLDER = re.compile(r"\$?\{+[^{}]*\}+|\$\([^()]*\)|\$\w+")
 
 
-def pipeline_changes(before: Checkout, after: Package, paths: Iterable[str]) -> Iterator[Untested]:
+def pipeline_changes(
+    before: Checkout, after: Package, paths: Iterable[str], environment: Collection[str]
+) -> Iterator[Untested]:
+    """`environment` are the variables that Terragrunt units read."""
+    names = {name.encode() for name in environment}
     paths = sorted(path for path in paths if not path.endswith(_PROSE))
     passed = _files_passed(before) if paths else []
     for path in paths:
         lines = _lines(before, path) ^ _lines(after, path)
         changed = [line for line in lines if line and not line.startswith((b"#", b"//"))]
         is_passed = _BACKEND_SETTINGS.search(path) or any(fnmatchcase(f"/{path}", glob) for glob in passed)
+        is_passed = is_passed or any(names.intersection(re.findall(rb"\w+", line)) for line in changed)
         if changed and (is_passed or any(map(_SETS_AN_INPUT.search, changed))):
             yield Untested(one_line(path), Unused.PIPELINE.value, is_gap=True)
 

@@ -141,10 +141,12 @@ def _edits(was: Setting, now: Setting, like: WrittenEdit) -> list[WrittenEdit]:
 
 def changed_data(before: Assembly, after: Assembly) -> frozenset[str]:
     """The data files that differ where Terraform runs, whether they come from the unit or from its source."""
-    old, new = (before.data_files, after.data_files) if before.unit or after.unit else ({}, {})
-    return frozenset(
-        p for p in old.keys() | new.keys() if old.get(p) != new.get(p) and not p.endswith(".hcl")
-    )
+    if not (before.unit or after.unit):
+        return frozenset()
+    old, new = (side.workspace({}) for side in (before, after))
+    differing = {path for path, _ in old.tree.files.items() ^ new.tree.files.items()}
+    own = {side.unit.files.own for side in (before, after) if side.unit}
+    return frozenset(differing - old.origins.keys() - new.origins.keys() - own)
 
 
 def written_place(before: Assembly, after: Assembly, file: str, line: int) -> Place:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 UNIT_FILE = "terragrunt.hcl"
 UNREAD_FILES = ("terragrunt.hcl.json", "terragrunt.stack.hcl")
+STAND_IN = "tfmatrix-outputs"  # in the copy of a dependency: an empty unit that only has its outputs
 _INCLUDES = re.compile(rb'(?m)^\s*include\s*("[^"\n]*"\s*)?\{')
 _NAMES_A_PARENT = re.compile(rb'find_in_parent_folders\(\s*(\)|"terragrunt\.hcl")|/terragrunt\.hcl"')
 

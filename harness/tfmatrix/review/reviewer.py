@@ -154,28 +154,18 @@ class Reviewer:
             *_of_fixture_file(start, cell, join(after.home, "fixture.yaml")),
         ]
         through = set(change.touched[cell.fixture].through)
-        copied = changed_data(before, after)
+        # What Terragrunt reads shows in the edits above, unless Terraform reads it too.
         rendered = {path for side in (before, after) if side.unit for path in side.unit.files.paths}
-        data = (change.data_files & through) | copied
+        copied = changed_data(before, after)
+        data = (change.data_files & through) - rendered | copied
         edited = {written_place(before, after, one.file, one.line)[0] for one in edits}
-        folder.edits = [*_without_edits(through - (data - rendered) - edited, before, after)]
+        folder.edits = [*_without_edits(through - data - edited, before, after)]
         borrowed = [*self._outputs.read_by(cell, self._builder)]
+        every = [*edits, *(WrittenEdit(path, 1, "") for path in sorted(data)), *borrowed]
         folder.trials = trials(
             cell,
             self._builder,
-            doubting(
-                [
-                    *edits,
-                    *(
-                        WrittenEdit(path, 1, "")
-                        for path in sorted(data)
-                        if not path.endswith(".hcl") or path not in rendered
-                    ),
-                    *borrowed,
-                ],
-                before.unit,
-                after.unit,
-            ),
+            doubting(every, before.unit, after.unit),
             change.data_files | copied if data or borrowed else data,  # a state's owner may read any of them
             [one.release[0] for one in edits if one.release and not one.stays_open],
             cell.configuration.out_of_scope + self._builder.out_of_scope,

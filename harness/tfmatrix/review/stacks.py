@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from tfmatrix.changes.edits import WrittenEdit
+from tfmatrix.changes.symbols import OpenForms
 from tfmatrix.changes.units import resting_on
+from tfmatrix.hcl.values import Value
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.cells import Cell
 from tfmatrix.prepare.assembly import Assembly
@@ -15,10 +18,18 @@ from tfmatrix.review.scope import Trial
 from tfmatrix.support.wording.edits import Open
 
 
+class _ByAddress(OpenForms):
+    """A resource stays itself. Whether an edit replaces it, its own folder's rehearsal says."""
+
+    def described(self, value: Value) -> Any:
+        return value.term[:2] if value.term and value.term[0] == "resource" else super().described(value)
+
+
 @dataclass(eq=False)
 class ChangedOutputs:
     _behind: defaultdict[tuple[str, str], set[WrittenEdit]] = field(default_factory=lambda: defaultdict(set))
     _modules: set[str] = field(default_factory=set)  # no state that tfmatrix cannot place is theirs
+    _rewritten: set[tuple[str, str]] = field(default_factory=set)  # and not only of an edited resource
 
     def __len__(self) -> int:
         return sum(map(len, self._behind.values()))
@@ -26,10 +37,15 @@ class ChangedOutputs:
     def add(self, trial: Trial) -> None:
         folder = trial.comparison.after.assembly.home
         self._modules |= {folder} if trial.is_module else set()
-        for unit in {setting.unit for setting in trial.differences if setting.unit.startswith("output.")}:
-            self._behind[folder, unit.removeprefix("output.")].update(
-                edit for edit in trial.edits if not edit.units or unit in trial.comparison.reach(edit.units)
-            )
+        for setting, sides in trial.differences.items():
+            if (unit := setting.unit).startswith("output."):
+                self._behind[output := (folder, unit.removeprefix("output."))].update(
+                    edit
+                    for edit in trial.edits
+                    if not edit.units or unit in trial.comparison.reach(edit.units)
+                )
+                if _ByAddress("old")(sides.data[0]) != _ByAddress("new")(sides.data[1]):
+                    self._rewritten.add(output)
 
     def read_by(self, cell: Cell, builder: Builder) -> Iterator[WrittenEdit]:
         """The edits behind the outputs that it reads, as edits of its own."""
@@ -63,16 +79,14 @@ class ChangedOutputs:
                         )
 
     def _read_by_unit(self, before: Assembly, after: Assembly) -> Iterator[WrittenEdit]:
-        """Its inputs hold the applied outputs, which stand for the real ones unless they hide the change."""
+        """Its inputs hold the applied outputs, in which a made-up value may hide a change."""
         assert after.unit
         readers = {v.address: after.unit.input(v.labels[0]) for v in after.root.of_kind("variable")}
         readers[""] = after.unit.setting(("generate",), ("terraform",), ("remote_state",))
         for (folder, name), edits in self._behind.items():
             old, new = (side.unit.dependencies.get(folder) if side.unit else None for side in (before, after))
-            is_shown = old and new and old.outputs.get(name) != new.outputs.get(name)
-            is_shown = is_shown and not any(
-                one.is_partial or name in one.guessed for one in (old, new) if one
-            )
+            is_real = all(one and name in one.outputs and name not in one.guessed for one in (old, new))
+            is_shown = is_real or (folder, name) not in self._rewritten
             for address, setting in readers.items():
                 for edit in edits if setting.outputs & {(folder, name), (folder, None)} else ():
                     own = WrittenEdit(edit.file, edit.line, edit.subject, frozenset(filter(None, [address])))

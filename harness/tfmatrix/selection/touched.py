@@ -147,7 +147,7 @@ class TouchedFolders:
         unread = (
             path for path in self._others - read if self.is_asked_for(path) or not self._is_in_a_folder(path)
         )
-        self.untested += pipeline_changes(self._before, self._after, unread)
+        self.untested += pipeline_changes(self._before, self._after, unread, self._units.environment())
         return found
 
     def _in_folder(

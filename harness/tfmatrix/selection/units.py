@@ -6,6 +6,7 @@ from functools import cache
 from tfmatrix.changes.reach import Reach
 from tfmatrix.config.checkout import lineage
 from tfmatrix.config.packages import Package, parent
+from tfmatrix.hcl.syntax import Call, string
 from tfmatrix.model.terragrunt import UNIT_FILE
 from tfmatrix.prepare.terragrunt.files import UnitFiles
 
@@ -37,6 +38,13 @@ class TouchedUnits:
         for source in files.sources(self._folders):
             found |= self._in_module(source) | self._reach.data(source, files.documents)
         return found
+
+    def environment(self) -> set[str]:
+        """The variables that any unit reads with `get_env`."""
+        documents = {document for files in self._units.values() for document in files.documents.values()}
+        parts = (part for one in documents for value in one.body.expressions() for part in value.walk())
+        calls = (part for part in parts if isinstance(part, Call) and part.name == "get_env")
+        return {name for call in calls for first in call.parts[:1] if (name := string(first))}
 
     def is_near(self, folder: str, paths: Collection[str]) -> bool:
         """Whether it surely reads one. A computed path fits many files that it never does."""

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from tfmatrix.model.terragrunt import UNIT_FILE
+from tfmatrix.model.terragrunt import STAND_IN, UNIT_FILE
 from tfmatrix.model.versions import Version
 from tfmatrix.scenario.tasks import RENDER_SECONDS, Rendering, RenderRequest
 from tfmatrix.support.paths import stored_binary
@@ -28,9 +28,8 @@ _GIT = """#!/bin/sh\nprintf '%s\\n' "$REPOSITORY"\n"""
 def render(request: RenderRequest, store: Path, layout: Layout) -> Rendering:
     unit, programs, result = request.unit, layout.base / "bin", layout.base / "rendered.json"
     top = layout.tree.resolve() / unit.repository
-    # A dependency is an empty unit here, so that Terragrunt fetches nothing for it.
-    files = {f"{folder}/{name}": b"" for folder in unit.others for name in (UNIT_FILE, "tfmatrix.tf")}
-    files |= {f"{folder}/{_OUTPUTS}": text.encode() for folder, text in unit.outputs.items()}
+    files = {f"{folder}/{STAND_IN}/{name}": b"" for folder in unit.others for name in (UNIT_FILE, "main.tf")}
+    files |= {f"{folder}/{STAND_IN}/{_OUTPUTS}": text.encode() for folder, text in unit.outputs.items()}
     for name, content in (files | unit.files | {".git/HEAD": b"ref: refs/heads/main\n"}).items():
         (top / name).parent.mkdir(parents=True, exist_ok=True)
         (top / name).write_bytes(content)
@@ -51,7 +50,7 @@ def render(request: RenderRequest, store: Path, layout: Layout) -> Rendering:
         env | {"REPOSITORY": str(top)},
         lambda: f"it took more than {RENDER_SECONDS} s" if time.monotonic() > deadline else None,
     )
-    folders = {Path(line) for line in asked.read_text().splitlines()}
+    folders = {Path(line).parent for line in asked.read_text().splitlines()}
     return Rendering(
         result.read_text() if result.exists() and not ended.code else "",
         ended.stopped or ended.stderr,

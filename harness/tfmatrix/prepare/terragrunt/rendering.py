@@ -16,6 +16,7 @@ from tfmatrix.model.errors import ConfigError, UnavailableError
 from tfmatrix.model.outputs import Borrowed, SetOf
 from tfmatrix.model.releases import TERRAGRUNT
 from tfmatrix.model.secrets import Scrubber
+from tfmatrix.model.terragrunt import STAND_IN, UNIT_FILE
 from tfmatrix.model.versions import Constraint, exact_version
 from tfmatrix.plausible.candidates import Slot, candidates
 from tfmatrix.prepare.terragrunt.basis import DECRYPTS, NEVER_CALLED, is_invented, of_expression
@@ -57,7 +58,7 @@ def render(
     if not rendering.settings or _ERROR.search(rendering.log):  # it exits 0 after an error in `inputs`
         raise _failure(files, version, rendering, dependencies)
     for path, document in files.documents.items():
-        if document.error_line and path in files.merged:
+        if document.error_line:
             problem = f"{path}:{document.error_line}: tfmatrix cannot parse {document.error}."
             raise UnreadUnitError(TERRAGRUNT, problem)
     return json.loads(rendering.settings), rendering.top, dependencies
@@ -119,6 +120,12 @@ def _disarmed(files: UnitFiles, path: str, lacks_outputs: bool) -> bytes:
         elif isinstance(part, Call) and is_invented(part):
             text = NEVER_CALLED.get(part.name) or _plausible(string(part.parts[0]) or "")
             editor.replace(part, f"({quote(text)}{chr(10) * document.text(part).count(chr(10))})")
+    for block in document.body.named(
+        "dependency"
+    ):  # so that Terragrunt neither reads nor fetches the real one
+        if value := block.argument("config_path"):
+            editor.insert(value.start, f'format("%s/{STAND_IN}", trimsuffix(')
+            editor.insert(value.end, f', "/{UNIT_FILE}"))')
     values = [value for block in document.body.named("locals") for value in block.expressions()]
     for value in (*values, *_pieces(document.body.argument("inputs"))):
         basis = of_expression(files, path, value)
@@ -172,7 +179,9 @@ def _failure(
         path = join(files.folder, found[1]).removeprefix(f"{rendering.top}/")
         place, cause = f"{path}:{found[2]}", found[3].partition("; this function works only")[0]
     scrub = Scrubber(secret for one in dependencies.values() for secret in one.secrets)
-    cause = scrub(one_line(cause.replace(f"{rendering.top}/", "")))[:500].rstrip(". ")
+    cause = scrub(one_line(cause.replace(f"{rendering.top}/", "").replace(f"/{STAND_IN}", "")))[:500].rstrip(
+        ". "
+    )
     message = f"{place}: Terragrunt {version} cannot read the unit {files.folder}: {cause}."
     written = ((f, value) for f, document in files.documents.items() for value in document.body.expressions())
     guesses = {guess for file, value in written for guess in of_expression(files, file, value).invented}

@@ -17,7 +17,7 @@ from tfmatrix.hcl.parse import parse
 from tfmatrix.hcl.type_constraints import read_type
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.outputs import Borrowed
-from tfmatrix.model.terragrunt import UNIT_FILE
+from tfmatrix.model.terragrunt import STAND_IN
 from tfmatrix.prepare.terragrunt.basis import Basis, Place, Steps, of_setting
 from tfmatrix.prepare.terragrunt.files import UnitFiles
 from tfmatrix.prepare.terragrunt.rendering import Terragrunt, render
@@ -120,7 +120,7 @@ class Unit:
     def _folders_of(self, dependency: str) -> list[str]:
         if not (block := (self.rendered.get("dependency") or {}).get(dependency)):
             return [*self.dependencies]  # it is in a file that is read and not included
-        path = join(self._top, self.folder, block["config_path"]).removesuffix(f"/{UNIT_FILE}")
+        path = join(self._top, self.folder, block["config_path"]).removesuffix(f"/{STAND_IN}")
         return [folder for folder in self.dependencies if join(self._top, folder) == path]
 
     def _with_source(self, package: Package, fetch: Callable[[str], tuple[Package, str]]) -> Overlay:
