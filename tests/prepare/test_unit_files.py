@@ -9,7 +9,7 @@ from tfmatrix.prepare.terragrunt.files import UnitFiles, listed
 from tfmatrix.prepare.terragrunt.unit import as_module_call
 
 AROUND = {
-    "root.hcl": 'locals { secret = run_cmd("vault") }\ninputs = { key = local.secret, size = get_env("SIZE") }',
+    "root.hcl": 'locals { secret = run_cmd("a") }\ninputs = { key = local.secret, size = get_env("SIZE") }',
     "common/app.hcl": 'locals {\n  stage = get_env("STAGE", "dev")\n  zone = "b"\n}',
     **dict.fromkeys(["dev/env.yaml", "prod/env.yaml", "prod/app/rules/a.json", "prod/db/terragrunt.hcl"], ""),
 }
