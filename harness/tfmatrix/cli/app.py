@@ -85,6 +85,21 @@ def _upgrade(
     return upgrade(context.obj, directory, bisect=bisect, stepwise=stepwise)
 
 
+@app.command(
+    "migrate",
+    cls=taking_all(*STARTS, but=("shard", "baseline"), example="migrate --from-google 4.84.0 --google 7"),
+)
+def _migrate(
+    context: Context,
+    directory: FolderArgument = Path(),
+    write: Annotated[bool, Option("--write", help="Edit the files, and not only write a patch.")] = False,
+) -> int:
+    """Make the edits for a provider upgrade, and prove that they change nothing."""
+    from tfmatrix.commands.migrate import migrate
+
+    return migrate(context.obj, directory, write=write)
+
+
 _OF_MODULES = ("var_file", "module", *_FOR_PLANS)
 _NOT_FOR_RADAR = (*_OF_MODULES, "ga_for_beta", "scheduler", "no_relay")
 

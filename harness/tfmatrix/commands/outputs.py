@@ -11,7 +11,7 @@ from pathlib import Path
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.question import Question, SubjectKind
 from tfmatrix.model.workspace import digest
-from tfmatrix.report.publish import RANGE_FILE, REVIEW_FILE
+from tfmatrix.report.publish import MIGRATION_FILE, PATCH_FILE, RANGE_FILE, REVIEW_FILE
 from tfmatrix.results.storage import RESULTS_FILE
 from tfmatrix.support.files import write_atomically
 from tfmatrix.support.paths import REPRO_TASK, cache_dir
@@ -23,6 +23,8 @@ _BEGINNINGS = {
     "results.json": rb'\{\s*"format":\s*\d+,\s*"cells"',
     "compatibility.md": rb"# (Compatibility|Radar: google \S+)\s+\*\*[^\n]+\*\* [\d,]+ (cells?[:.]|of \d)",
     "review.md": rb"<!-- tfmatrix review [0-9a-f]+ -->",
+    "migration.md": rb"<!-- tfmatrix migrate -->",
+    "migration.patch": rb"# Written by tfmatrix migrate|\Z",
     "index.html": rb'<!doctype html>.*<p class="kicker">tfmatrix ',
     "junit.xml": rb'<\?xml [^>]*>\s*<testsuites name="tfmatrix"',
     "badge.svg": rb'<svg [^>]*"20" role="img">\s*<title>[^<]*</title>\s*<rect [^>]* fill="#555"/>',
@@ -64,6 +66,8 @@ def require_reports_folder(out: Path, question: Question | None) -> None:
         require_room(out, [REVIEW_FILE])
     if question and question.asks_for_range:
         require_room(out, [RANGE_FILE])
+    if question and question.command == "migrate":
+        require_room(out, [MIGRATION_FILE, PATCH_FILE])
 
 
 def remember(out: Path) -> None:

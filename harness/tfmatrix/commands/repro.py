@@ -59,6 +59,11 @@ def _from_results(options: Options, cell_id: str, path: Path) -> Path:
         raise _no_such_cell(str(path), cell_id, by_id)
     if results.invocation is None:
         raise ConfigError(f"{path}: does not say what was run. Use the results of a single run.")
+    if results.migration:
+        raise ConfigError(
+            f"{path}: holds a migration, whose two sides are not both on disk. "
+            "Apply its patch, run `tfmatrix upgrade --from-ref HEAD`, and take a cell of that."
+        )
     folder, result = results_file(path).parent, by_id[cell_id]
     question = results.invocation.with_paths(lambda stored: str((folder / stored).resolve()))
     given = module_folders.from_options(options.module or ())

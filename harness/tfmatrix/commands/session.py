@@ -32,6 +32,7 @@ from tfmatrix.matrix.expectations import ExpectRule, judge, rule_for_explored
 from tfmatrix.matrix.fixtures import Matrix
 from tfmatrix.matrix.schema import provider_source
 from tfmatrix.matrix.selectors import Resolver, option_selectors
+from tfmatrix.migrate.fixes import with_fixes
 from tfmatrix.model.cells import Cell, column_pins
 from tfmatrix.model.errors import ConfigError, ExitCode
 from tfmatrix.model.module_folders import FetchedModule
@@ -245,10 +246,12 @@ class Session:
             untested=matrix.untested + expansion.untested,
         )
 
-    def publish(self, results: Results) -> ExitCode:
+    def publish(self, results: Results, patch: bytes | None = None) -> ExitCode:
         self.mention_unused_modules()
         tested, unused = Path(self.question.path).resolve(), self.modules.unused()
         question = replace(self.question, modules=tuple(self.modules.folders))
+        if question.subject not in (SubjectKind.MATRIX, SubjectKind.RESOURCE_TYPES) and not results.migration:
+            results = replace(results, cells=tuple(map(with_fixes, results.cells)))
         results = replace(
             results,
             cells=tuple(_without_host_path(cell, tested) for cell in results.cells),
@@ -261,7 +264,9 @@ class Session:
             min_coverage=self.options.min_coverage,
             strict=self.options.strict,
         )
-        published = publish(rebased(results, Path(), self._out), self._out, baseline=self._baseline)
+        published = publish(
+            rebased(results, Path(), self._out), self._out, baseline=self._baseline, patch=patch
+        )
         remember(self._out)
         if any(GOOGLE_BETA in cell.missing and not cell.allowed_unavailable for cell in results.cells):
             self.events.notice(
@@ -293,6 +298,13 @@ class Session:
         cores, providers = self.question.terraform, self.question.google
         pins = column_pins(newest(GOOGLE, "--google", providers)) if providers else {}
         return newest(TERRAFORM, "--terraform", cores) if cores else self.reader.newest(core), pins
+
+    def module_versions(self, source: str, core: str) -> list[str]:
+        """Or its tags. Raises UnavailableError."""
+        from tfmatrix.downloads.modules.fetch import module_versions
+
+        tags = self.modules.tags(source)
+        return module_versions(source, core=core, offline=self.options.offline) if tags is None else tags
 
     def _is_replaced(self, source: str, top: Path) -> bool:
         return self.modules.replaces(source, top)

@@ -4,8 +4,9 @@ import os
 import posixpath
 import re
 import stat
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from fnmatch import fnmatchcase
@@ -143,6 +144,23 @@ class Folder(Package):
 
     def _link_target(self, path: str) -> str:
         return (self.top / path).readlink().as_posix()
+
+
+class Edited(Package):
+    """Another package, with new content for some of its files."""
+
+    def __init__(self, base: Package, files: Mapping[str, bytes]) -> None:
+        super().__init__(base.top)
+        self._base, self._files = base, files
+
+    def _list(self, folder: str) -> dict[str, Entry]:
+        return self._base.entries(folder)
+
+    def _read(self, path: str) -> bytes:
+        return self._files[path] if path in self._files else self._base.read(path, sys.maxsize)
+
+    def _link_target(self, path: str) -> str:
+        return self._base._link_target(path)
 
 
 def files_matching(package: Package, pattern: str) -> Iterator[str]:

@@ -5,13 +5,14 @@ Terraform stops at its first errors. So a cell runs again without the parts that
 
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
 from tfmatrix.downloads.binaries.store import Store
 from tfmatrix.downloads.binaries.supply import Supply
 from tfmatrix.engine.causes import with_causes
-from tfmatrix.engine.host import AppliedState, EngineOptions, Host
+from tfmatrix.engine.host import AppliedState, Created, EngineOptions, Host
 from tfmatrix.engine.planning import Planner, unavailable
 from tfmatrix.engine.remote_states import RemoteStates
 from tfmatrix.engine.run_doubts import doubting_runs
@@ -66,6 +67,12 @@ class Engine:
     def past_errors(self, pairs: Sequence[tuple[Cell, CellResult]]) -> list[CellResult]:
         """For results with `refused` parts: each with the errors that its own have hidden."""
         return self._together([past_errors(self.remote_states.resolved(c), result) for c, result in pairs])
+
+    def created(self, cell: Cell, *, destroys: bool = False) -> Iterator[Created]:
+        """As `Host.created`, for an upgrade that has run."""
+        if isinstance(job := self.planner.plan(self.remote_states.resolved(cell)), Job):
+            with suppress(UnavailableError):  # as its result says
+                yield from self.host.created(job, self.planner.blobs(job), destroys=destroys)
 
     def tests(self, cells: Sequence[Cell], on_result: OnResult) -> list[CellResult]:
         """What their test files alone give."""

@@ -50,6 +50,15 @@ class AppliedState:
     succeeded: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Created:
+    """What one side of an upgrade makes from nothing."""
+
+    state: bytes
+    objects: bytes  # the fake API's
+    outcomes: tuple[Outcome, ...]
+
+
 class Host:
     """Raises UnavailableError if the runner cannot be had."""
 
@@ -111,6 +120,25 @@ class Host:
                 for _, seen in job_run.play(job.baselines([*job.before, job.target]), ObjectAge.NEW)
                 if seen.snapshot
             ]
+
+    def created(self, job: Job, blobs: Blobs, *, destroys: bool) -> Iterator[Created]:
+        """By the start of an upgrade, and by its target. Last, what the start makes of the target's state.
+
+        Each runs only once it is asked for, and the first that leaves nothing ends them.
+        With `destroys`, they are what a destroy leaves of the two sides.
+        """
+        if not self.runner.isolated or not job.baseline or any(side.workspace.unsafe for side in job.sides):
+            return
+        with ExitStack() as leases:
+            binaries, missing = self.lease(job, leases)
+            job_run = self.job_run(job, binaries, blobs)
+            play = job_run.destroyed if destroys else job_run.afresh
+            for seen in () if missing else play(job.baseline):
+                left = seen.snapshot
+                state, objects = (
+                    (job_run.blobs[left.state], job_run.blobs[left.api or ""]) if left else (b"", b"")
+                )
+                yield Created(state, objects, seen.outcomes)
 
     def schema(self, provider: Release, core: str = TERRAFORM) -> ProviderSchema:
         """Needs the binary only the first time. Raises UnavailableError."""

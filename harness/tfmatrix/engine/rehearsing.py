@@ -12,16 +12,19 @@ from tfmatrix.findings.blame import Blame
 from tfmatrix.findings.refusals import rules_to_waive
 from tfmatrix.findings.source_map import SourceMap
 from tfmatrix.model.api import EVERY_RULE, ObjectAge
+from tfmatrix.model.families import GOOGLE_BUILDS
+from tfmatrix.model.rehearsals import Rehearsals
 from tfmatrix.model.releases import Binary, Release
-from tfmatrix.model.workspace import Blobs, Cause
-from tfmatrix.scenario.jobs import Job, Scenario
+from tfmatrix.model.workspace import Blobs, Cause, digest
+from tfmatrix.scenario.jobs import Job, Scenario, Side
 from tfmatrix.scenario.starts import Start
-from tfmatrix.scenario.steps import CHECKS, FIRST_STEPS, Role, Step
+from tfmatrix.scenario.steps import CHECKS, FIRST_STEPS, Role, Step, steps_for
 from tfmatrix.scenario.tasks import Task, TaskReply
 from tfmatrix.scenario.transcript import Outcome, Rehearsal, Snapshot, Transcript
 from tfmatrix.support.locks import lock
 from tfmatrix.support.memo import Memo
 from tfmatrix.terraform.commands import loading_key
+from tfmatrix.terraform.state import state_addresses, without_providers
 
 Binaries = dict[tuple[Release, str], Binary]  # by release, and the core whose registry serves it
 
@@ -97,6 +100,33 @@ class JobRun:
                 seen = self._shared(task)
             left = seen.snapshot
             yield scenario, seen
+
+    def afresh(self, start: Side) -> Iterator[Transcript]:
+        """Both sides applied from nothing, and then `start` planned on what the target left."""
+        age, steps = ObjectAge.NEW, steps_for(Role.BASELINE, Start.FRESH, Rehearsals())
+        yield (
+            old := self._baseline(self.task(Scenario(Role.BASELINE, start, Start.FRESH, steps), age, None))
+        )
+        if not old.snapshot:
+            return
+        scenario, kept = Scenario(Role.BASELINE, self.job.target, Start.FRESH, steps), None
+        # The target takes over what other providers made, or every random name would differ.
+        if state_addresses(others := without_providers(self.blobs[old.snapshot.state], GOOGLE_BUILDS)):
+            self.blobs = self.blobs | {digest(others): others}
+            kept = replace(old.snapshot, state=digest(others), api=None)
+            scenario = replace(scenario, start=Start.APPLIED, steps=(Step.RESTORE, *steps))
+        yield (new := self._baseline(self.task(scenario, age, kept)))
+        if new.snapshot:
+            back = Scenario(Role.BASELINE, start, Start.APPLIED, (Step.RESTORE, Step.CONTROL))
+            yield self._shared(self.task(back, age, replace(new.snapshot, control=())))
+
+    def destroyed(self, start: Side) -> Iterator[Transcript]:
+        """Both sides applied from nothing, and destroyed."""
+        for side in (start, self.job.target):
+            steps = (Step.SAVE_PLAN, Step.APPLY, Step.DESTROY, Step.CONTROL)
+            yield self._shared(
+                self.task(Scenario(Role.BASELINE, side, Start.FRESH, steps), ObjectAge.OLD, None)
+            )
 
     def task(self, scenario: Scenario, age: ObjectAge, left: Snapshot | None) -> Task:
         """With the steps up to the first that cannot run. `left` is what the scenario before left."""

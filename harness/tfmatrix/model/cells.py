@@ -44,6 +44,7 @@ class Configuration:
     explored: dict[str, Any] = field(default_factory=dict)
     # In the place of invented values and defaults, where the two sides of an upgrade would differ in them.
     assumed: dict[str, Any] = field(default_factory=dict)
+    edited: dict[str, bytes] = field(default_factory=dict)  # in the place of the repository's files
     # These start at `path`.
     test_file: str | None = None  # the one to run, in the place of every other step
     sampled_tests: tuple[str, ...] = ()  # their variables and overrides stand in for made-up values

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any, Literal, Self
 
 from tfmatrix.model.api import ObjectAge
+from tfmatrix.model.migration import Migration
 from tfmatrix.model.question import Question
 from tfmatrix.model.rehearsals import Rehearsals
 from tfmatrix.model.releases import Binary, Release
@@ -215,6 +216,7 @@ class Finding:
     run: str | None = None  # the test's `run` block in which it first came
     refused_by: RefusedBy | None = None  # for an `invalid` that comes after a clean plan
     stopped_by: str = ""  # the setting that would stop a `replace` or `destroy`, such as `prevent_destroy`
+    fix: str = ""  # what a rule of `migrate` says about it
     inputs: dict[str, Any] | None = field(default=None, hash=False)  # the fewest variables that show it
 
 
@@ -463,3 +465,4 @@ class Results:
     strict: bool = False
     ranges: tuple[Range, ...] = ()
     first_replacement: FirstReplacement | None = None
+    migration: Migration | None = None

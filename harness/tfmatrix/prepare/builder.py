@@ -11,7 +11,7 @@ from tfmatrix.config import addresses, bounds, git, limits
 from tfmatrix.config.addresses import Identity
 from tfmatrix.config.checkout import Checkout
 from tfmatrix.config.loader import Loader
-from tfmatrix.config.packages import Folder, Kind, Package
+from tfmatrix.config.packages import Edited, Folder, Kind, Package
 from tfmatrix.config.reader import Reader
 from tfmatrix.hcl.syntax import Document
 from tfmatrix.model.cells import Configuration
@@ -196,9 +196,12 @@ class Builder:
         identity = None
         if configuration.redirect_to_self:
             identity = self._identities.get(package, lambda: Identity.of(package))
+        package = Edited(package, configuration.edited) if configuration.edited else package
         folder, unit = root.relative_to(top).as_posix(), None
         if UNIT_FILE in package.entries(folder) and self.terragrunt and not configuration.test_file:
-            unit = self._units.get((package, folder), lambda: self._unit(root, configuration.ref, core.name))
+            unit = self._units.get(
+                (package, folder), lambda: self._unit(package, root, configuration.ref, core.name)
+            )
         reader = Reader(
             unit.package.root if unit else folder, core, provider, configuration.vars, self._documents
         )
@@ -221,8 +224,8 @@ class Builder:
             (source, version, core), lambda: self._fetch_module(source, version, core=core)
         )
 
-    def _unit(self, root: Path, ref: str | None, core: str) -> Unit:
-        package, program, readers = self.repository(root, ref), self.terragrunt, (*_readers.get(), str(root))
+    def _unit(self, package: Package, root: Path, ref: str | None, core: str) -> Unit:
+        program, readers = self.terragrunt, (*_readers.get(), str(root))
         assert program
 
         def outputs_of(folder: str) -> Borrowed:

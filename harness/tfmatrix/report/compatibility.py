@@ -185,7 +185,7 @@ def _finding(found: Occurrence, fixture: FixtureResults) -> Iterator[Block]:
         yield Snippet("\n\n".join(map(moved_block, blocks)), "hcl")
     if (finding.notes or found.excused) and others and not blocks:
         yield ("Notes:",)  # or the two lists would be one
-    yield from items(note.strip() for note in finding.notes)
+    yield from items(note.strip() for note in (*finding.notes, finding.fix) if note)
     if found.excused:
         yield Item((f"Excused in {count(found.excused, 'cell')} outside the declared versions.",))
     yield Snippet(repro_command(found.example.id), "sh")

@@ -56,6 +56,7 @@ def folded_summaries(findings: Sequence[Finding]) -> Iterator[str]:
             fields = list(dict.fromkeys(field for finding in alike for field in finding.fields))
             hint = f": look for {listed(fields, 3)} on the real one" if fields else ""
             yield f"  only on {first.objects} objects{hint}"
+        yield from (f"  fix: {fix}" for fix in dict.fromkeys(finding.fix for finding in alike) if fix)
         for move in moves(alike):
             where = f" in {move.file}" if move.file else ""
             yield f"  a `moved` block{where} keeps it: from = {move.source}, to = {move.target}"

@@ -10,8 +10,9 @@ from tfmatrix.report.compatibility import compatibility
 from tfmatrix.report.formats import terminal
 from tfmatrix.report.formats.badge import render_badge
 from tfmatrix.report.formats.junit import render_junit
-from tfmatrix.report.formats.markdown import PAGE
+from tfmatrix.report.formats.markdown import COMMENT, PAGE
 from tfmatrix.report.formats.page import render_page
+from tfmatrix.report.migration import description, migration_summary
 from tfmatrix.report.overview import Overview
 from tfmatrix.report.radar import radar_page, radar_run, radar_summary
 from tfmatrix.report.searches import range_json
@@ -26,6 +27,7 @@ from tfmatrix.support.text import log_line
 MARKDOWN_FILE = "compatibility.md"
 REVIEW_FILE = "review.md"
 RANGE_FILE = "range.json"
+MIGRATION_FILE, PATCH_FILE = "migration.md", "migration.patch"
 _FEW_LINES = 16
 
 
@@ -36,15 +38,20 @@ class Published:
     overview: Overview  # of the results as written
 
 
-def publish(results: Results, out: Path, *, baseline: Results | None = None) -> Published:
+def publish(
+    results: Results, out: Path, *, baseline: Results | None = None, patch: bytes | None = None
+) -> Published:
     """Without a baseline, a comparison that the results already hold stays in force."""
     results = normalized(judged(results) if results.review else results)
     if baseline is not None:
         results = replace(results, comparison=compare(baseline, results))
     overview = Overview(results)
     write_reports(overview, out)
+    if patch is not None:  # it quotes the source as it is, so the results do not hold it
+        _write(out / PATCH_FILE, patch)
     code, main = exit_code(results), REVIEW_FILE if overview.reviewed else MARKDOWN_FILE
     files = f"{out / main} and {RANGE_FILE}" if results.ranges else out / main
+    files = f"{out / MIGRATION_FILE} and {PATCH_FILE}" if results.migration else files
     return Published(render_terminal(overview) + "\n" + log_line(f"Report: {files}"), code, overview)
 
 
@@ -53,6 +60,8 @@ def render_terminal(overview: Overview) -> str:
     results = overview.results
     if results.ranges and not results.comparison:
         return terminal.render(range_summary(overview))
+    if results.migration:
+        return terminal.render(migration_summary(results, results.migration))
     if overview.reviewed:
         blocks = list(review_summary(overview.reviewed))
     else:
@@ -78,6 +87,9 @@ def write_reports(overview: Overview, out: Path) -> None:
         _write(out / RANGE_FILE, range_json(overview.results).encode())
     if overview.reviewed:
         _write(out / REVIEW_FILE, render_review(overview.reviewed).encode())
+    if migration := overview.results.migration:
+        text = COMMENT.render(description(overview.results, migration))
+        _write(out / MIGRATION_FILE, f"<!-- tfmatrix migrate -->\n\n{text}\n".encode())
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -151,6 +151,11 @@ def _exit_code_of_ranges(results: Results) -> ExitCode:
 
 
 def exit_code(results: Results) -> ExitCode:
+    if migration := results.migration:
+        if migration.left or failing_on_request(results):
+            return ExitCode.UNEXPECTED
+        is_open = has_gaps(results) or below_minimum(results) or (results.strict and results.stale)
+        return ExitCode.OK if migration.is_proved and not is_open else ExitCode.INCOMPLETE
     if results.ranges and results.comparison is None:
         return _exit_code_of_ranges(results)
     statuses = {cell.id: status(cell) for cell in results.cells}

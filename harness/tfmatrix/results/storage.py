@@ -130,6 +130,7 @@ def merge(parts: Sequence[Results]) -> Results:
         ranges=searched.ranges if searched else (),
         first_replacement=searched.first_replacement if searched else None,
         comparison=parts[0].comparison if len(parts) == 1 else None,
+        migration=parts[0].migration if len(parts) == 1 else None,
     )
     return normalized(merged)
 

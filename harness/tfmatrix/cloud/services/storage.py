@@ -82,6 +82,8 @@ def create_access_control(call: ApiCall) -> Json:
 @service.completes("notificationConfigs/{}")
 def complete_notification(_: Objects, name: str, notification: Json) -> None:
     notification["id"] = names.last(name)
+    if notification.get("topic", "").startswith("projects/"):  # the Discovery document has only this form
+        notification["topic"] = f"//pubsub.googleapis.com/{notification['topic']}"
 
 
 @service.on("anywhereCaches.insert")

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -44,6 +44,14 @@ def fetch_module(source: str, version: str | None, *, core: str, offline: bool) 
     return fetcher.fetch(source, version, core=core, offline=offline)
 
 
+def module_versions(source: str, *, core: str, offline: bool) -> list[str]:
+    """A registry's versions or a repository's tags, as far as they can be had."""
+    with suppress(SourceError):
+        _check_online(offline)
+        return _Fetcher(Settings.from_environment(), cache_dir()).versions(source, core)
+    return []
+
+
 @cache
 class _Fetcher:
     """One for the whole run, in which a source keeps its first answer. Safe to share between threads."""
@@ -74,13 +82,28 @@ class _Fetcher:
             fix = f". To take it from a folder, add --module {address.package}=DIR" if address else ""
             raise UnavailableError(shown, f"the module {shown} cannot be had: {error}{fix}") from None
 
+    def versions(self, source: str, core: str) -> list[str]:
+        package = parse_source(source)[0]
+        if isinstance(package, GitRepository):
+            self._check_repository(package)
+            with self._git.using(package.ssh_key) as git:
+                return git.tags(package.url)
+        if isinstance(package, RegistryModule):
+            for registry in self._registries_of(package, core):
+                with suppress(SourceError):
+                    return list(self._registries.versions(registry, package.path))
+        return []
+
+    def _registries_of(self, module: RegistryModule, core: str) -> Sequence[str]:
+        if module.host:
+            self._check_permitted(f"https://{module.host}")
+        return [f"https://{module.host}"] if module.host else self._settings.public_registries(core)
+
     def _from_registries(
         self, module: RegistryModule, constraint: str, core: str, offline: bool
     ) -> tuple[str, _Found]:
-        if module.host:
-            self._check_permitted(f"https://{module.host}")
         problems = []
-        for registry in [f"https://{module.host}"] if module.host else self._settings.public_registries(core):
+        for registry in self._registries_of(module, core):
             try:
                 version = self._registries.choose(registry, module.path, constraint, offline=offline)
                 key = key_for(redact(registry), module.path, version)
@@ -131,10 +154,15 @@ class _Fetcher:
         except ArchiveError as error:
             raise MissingError(f"its archive {error}") from None
 
-    def _clone(self, repository: GitRepository) -> Path:
+    def _check_repository(self, repository: GitRepository) -> str:
+        """Returns its real URL."""
         real_url = self._git.real_url(repository.url)
         if real_url == repository.url and not real_url.startswith("file://"):  # git decides about those
             self._check_permitted(real_url)
+        return real_url
+
+    def _clone(self, repository: GitRepository) -> Path:
+        real_url = self._check_repository(repository)
         with self._git.using(repository.ssh_key) as git:
             commit = git.resolve(repository.url, repository.ref)
             key = key_for(redact(real_url), commit)

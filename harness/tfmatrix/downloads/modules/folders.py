@@ -48,6 +48,13 @@ class ModuleFolders:
                 str(call), f"the module {call} cannot be had from {name}: {error}"
             ) from None
 
+    def tags(self, source: str) -> list[str] | None:
+        """Of the clone that was given for it. None if no folder was."""
+        if not (found := self._match(source)):
+            return None
+        path = Path(found[1].path)
+        return Git(path).local_tags() if is_git_clone(path) and not found[1].ref else []
+
     def unused(self) -> Iterator[str]:
         """A sentence for each folder that no call has asked for."""
         called = {call.package.lower(): call.package for call in self._calls}

@@ -93,6 +93,10 @@ class Git:
         self._run(inside, "archive", "--format=tar", f"--output={archive}", commit)
         return archive
 
+    def tags(self, url: str) -> list[str]:
+        listed = self._run("ls-remote", "--tags", "--refs", "--", url, url=url, seconds=CONTACT_SECONDS)
+        return re.findall(r"\trefs/tags/(.+)", listed)
+
     def local_tags(self) -> list[str]:
         """Those of the clone in this directory."""
         return self._run("for-each-ref", "--format=%(refname:strip=2)", "refs/tags").splitlines()

@@ -37,12 +37,15 @@ class ModuleRegistries:
             return chosen
         if offline:
             raise MissingError("it is not in the cache, and the run is offline")
-        with self._discovery.get(registry, _SERVICE, f"{module}/versions").json() as reply:
-            versions: Versions = {str(entry["version"]): [] for entry in reply["modules"][0]["versions"]}
-        save_versions(path, versions)
-        if chosen := newest_allowed(versions, wanted):
+        if chosen := newest_allowed(self.versions(registry, module), wanted):
             return chosen
         raise MissingError(f"{label(registry)} has no version of it that fits {constraint!r}")
+
+    def versions(self, registry: str, module: str) -> Versions:
+        with self._discovery.get(registry, _SERVICE, f"{module}/versions").json() as reply:
+            versions: Versions = {str(entry["version"]): [] for entry in reply["modules"][0]["versions"]}
+        save_versions(self._listings / key_for(label(registry), module), versions)
+        return versions
 
     def location(self, registry: str, module: str, version: str) -> str | Archive:
         """In OpenTofu's protocol, a registry may name an archive and ask for its own token to be sent."""

@@ -212,6 +212,6 @@ def _finding(finding: Finding) -> dict[str, object]:
         "source": [[line.line, printable(line.text), line.line == finding.line] for line in finding.source],
         "diff": plan_diff(finding).splitlines(),
         "lead": [one_line(line) for line in lead if line],
-        "notes": [*map(one_line, finding.notes)],
+        "notes": [*map(one_line, filter(None, (*finding.notes, finding.fix)))],
         "snippets": [[title, printable(text)] for title, text in snippets.items() if text],
     }

@@ -69,6 +69,7 @@ class PlannedChanges:
             self._line(own, () if shared else (" in ", *place))
             for own, place in zip(lines.values(), places, strict=True)
         ]
+        texts += (quoted(fix) for fix in dict.fromkeys(each.finding.fix for each in group) if fix)
         moves = dict.fromkeys(filter(None, map(_move, group)))
         sound = [move for move in moves if not self._is_ambiguous(move)]
         if len(sound) < len(moves) or any(each.finding.key_varies for each in group):

@@ -151,7 +151,10 @@ def _errors(found: Sequence[CellFinding]) -> Iterator[Item]:
         finding, cell = first.finding, first.cell
         blamed = cell.core if finding.by_core or not cell.provider else cell.provider
         line = (*where, f", on {title(blamed.name)} {blamed.version}", *first.inputs)
-        yield Item((*marked(is_accepted), *((Code(place), ": ") if place else ()), *quoted(summary)), [line])
+        yield Item(
+            (*marked(is_accepted), *((Code(place), ": ") if place else ()), *quoted(summary)),
+            [line, *map(quoted, filter(None, [finding.fix]))],
+        )
 
 
 def _how_touched(touched: Touched) -> Phrase:

@@ -1,0 +1,177 @@
+"""`tfmatrix migrate`."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tfmatrix.commands.options import Options
+from tfmatrix.commands.session import Session, question_from
+from tfmatrix.config.modules import Definition, Module
+from tfmatrix.exploration.coverage import plan_passed
+from tfmatrix.migrate.account import Account
+from tfmatrix.migrate.arguments import Knowledge
+from tfmatrix.migrate.blockers import Blockers
+from tfmatrix.migrate.draft import Draft
+from tfmatrix.migrate.objects import Made, values_at
+from tfmatrix.migrate.patches import patch_of, write_all
+from tfmatrix.migrate.proof import Proof
+from tfmatrix.migrate.rules import Rules, shipped_rules
+from tfmatrix.migrate.watching import aim_at
+from tfmatrix.model.addresses import without_keys
+from tfmatrix.model.cells import Cell
+from tfmatrix.model.errors import ConfigError, ExitCode, UnavailableError
+from tfmatrix.model.explored import explored_variant
+from tfmatrix.model.families import GOOGLE_BUILDS
+from tfmatrix.model.migration import Migration, Remark
+from tfmatrix.model.question import SubjectKind
+from tfmatrix.model.rehearsals import Rehearsals
+from tfmatrix.model.releases import OPENTOFU, Release
+from tfmatrix.model.results import CellResult, Results, Verdict
+from tfmatrix.model.versions import Version
+from tfmatrix.results.input_faults import with_input_faults
+from tfmatrix.scenario.jobs import Job
+from tfmatrix.selection.environments import reading
+
+
+def migrate(options: Options, directory: Path, *, write: bool) -> ExitCode:
+    question = question_from(options, "migrate", SubjectKind.MODULE, directory)
+    if not (options.from_google or options.from_ref):
+        raise ConfigError("Say which release the code runs on today: --from-google V.")
+    if options.assets and not options.state:
+        raise ConfigError("--assets holds the objects of a state. Give --state FILE too.")
+    with Session(options, question) as session:
+        matrix = session.matrix()
+        cells, _ = session.select(session.expand(matrix).cells)
+        if options.list_only:
+            return session.print_ids(cells)
+        session.require_a_sound_cell([cell.error for cell in cells])
+        job = _first_job(session, cells, directory)
+        start, known = _knowledge(session, cells[0], job)
+        draft = _draft(session, cells[0], known)
+        firsts, trials = _inputs(session, cells, draft)
+        if _is_done(draft, start, firsts) and all(
+            map(plan_passed, results := session.engine.run([_alone(c) for c in trials]))
+        ):
+            note = f"The code needs a later release than {start} already, and plans on {known.target}."
+            migration, files = Migration(start, known.target, notes=(Remark(None, None, "", note),)), {}
+        else:
+            proof = Proof(_informed(session, draft, firsts, trials), trials, session.engine, session.builder)
+            proof.settle()
+            versions = partial(session.module_versions, core=cells[0].core.name)
+            blockers = Blockers(draft, cells[0], session.builder, versions)
+            account = Account(proof, job.target.workspace.secrets, is_written=write)
+            migration, files = account.migration(start, [*blockers.remarks()]), dict(account.files)
+            results = [_with_errors(trial.results) for trial in proof.trials]
+        if write:
+            write_all(draft.package.top, files)
+        folder = os.path.relpath(directory)
+        program = "tofu" if cells[0].core.name == OPENTOFU else "terraform"
+        command = shlex.join([program, *[f"-chdir={folder}"] * (folder != "."), "init", "-upgrade"])
+        found = Results(
+            cells=tuple(with_input_faults(result) for result in results),
+            untested=(*matrix.untested, *(gap for r in results[:1] for gap in r.untested if gap.is_gap)),
+            migration=replace(migration, lock_command=command),
+        )
+        return session.publish(found, patch_of(files))
+
+
+def _first_job(session: Session, cells: Sequence[Cell], directory: Path) -> Job:
+    if not any(cell.provider for cell in cells):
+        raise ConfigError(f"{directory}: uses no google provider, so there is nothing to migrate.")
+    if len({cell.provider for cell in cells}) > 1:
+        raise ConfigError("--google: a migration goes to one release. Name only that one.")
+    if not isinstance(job := session.engine.planner.plan(cells[0]), Job):
+        if job.error:
+            raise ConfigError(job.error)
+        raise UnavailableError(job.id, " ".join(job.incomplete or job.notes))
+    return job
+
+
+def _knowledge(session: Session, cell: Cell, job: Job) -> tuple[str, Knowledge]:
+    """With the release that it starts on."""
+    before = job.baseline.providers if job.baseline else job.target.providers
+    pairs = {
+        name: (before.get(name, new), new)
+        for name, new in job.target.providers.items()
+        if name in GOOGLE_BUILDS
+    }
+    start, target = (release.version for release in next(iter(pairs.values())))
+    if Version.parse(start) >= Version.parse(target):
+        raise ConfigError(f"google {target} is not later than {start}. Name a later release with --google.")
+    read = session.engine.host.schema
+    schemas = {
+        name: (read(old, cell.core.name), read(new, cell.core.name)) for name, (old, new) in pairs.items()
+    }
+    return start, Knowledge(Rules(shipped_rules(), start, target), schemas, target)
+
+
+def _draft(session: Session, cell: Cell, known: Knowledge) -> Draft:
+    """OpenTofu may have constraints of its own, in `.tofu` files."""
+    cores = (cell.core, Release(OPENTOFU, "1.9.0"))[: 1 + any(Path(cell.configuration.path).glob("*.tofu"))]
+    return Draft([session.builder.source(cell.configuration, core, cell.provider) for core in cores], known)
+
+
+def _alone(cell: Cell) -> Cell:
+    return replace(cell, baseline=None, rehearsals=Rehearsals())
+
+
+def _inputs(session: Session, cells: Sequence[Cell], draft: Draft) -> tuple[list[CellResult], list[Cell]]:
+    """First plans of the old code, and a cell for each environment and explored set of inputs."""
+    on_states = [replace(cell, variant=f"{cell.variant}-state") for cell in cells if cell.is_on_a_state]
+    made_up = [cell.changing(lambda one: replace(one, invent_vars=True)) for cell in cells]
+    cells = [replace(c, baseline=c.baseline and replace(c.baseline, files={})) for c in made_up]
+    starts = [_alone(cell.starting_side()) for cell in cells]
+    for cell in starts:
+        side = reading(cell, session.builder)
+        if side.assembly.root is draft.root:
+            session.explorer.aims[cell.fixture, cell.variant] = aim_at(draft.sites, side)
+    explored = session.explorer.run(
+        starts, starts, lambda *_: None, chosen=session.question.explore, by_default=True, with_faults=False
+    )
+    trials = []
+    for cell, start, first in zip(cells, starts, explored.results, strict=True):
+        trials.append(cell.with_inputs(first.inputs))
+        more = [result.inputs for own, result in explored.more if own.id == start.id and plan_passed(result)]
+        for number, inputs in enumerate(more, 1):
+            trials.append(replace(cell.with_inputs(inputs), variant=explored_variant(cell.variant, number)))
+    return explored.results, [*trials, *on_states]
+
+
+def _is_done(draft: Draft, start: str, firsts: Sequence[CellResult]) -> bool:
+    """As after an earlier run: the code forbids the old release and fails there, and has nothing to edit."""
+    fails = all(any(f.kind is Verdict.UNSUPPORTED for f in result.findings) for result in firsts)
+    has_work = any(site.edit or not site.options for site in draft.sites)
+    allowed = (all(r.allows(version) for r in draft.requirements) for version in (start, draft.known.target))
+    return fails and not has_work and [*allowed] == [False, True]
+
+
+def _informed(session: Session, draft: Draft, firsts: Sequence[CellResult], cells: Sequence[Cell]) -> Draft:
+    """Once more, with the old release's warnings, and with its states if a site has nothing else to go on."""
+    warnings: dict[str, str] = {}
+    for notice in (notice for result in firsts for notice in result.warnings):
+        address = ".".join(without_keys(notice.address or "").split(".")[-2:])
+        warnings[address] = f"{warnings.get(address, '')}\n{notice.summary} {' '.join(notice.detail.split())}"
+    states: list[Made] = []
+
+    def held(module: Module, definition: Definition, path: tuple[str, ...]) -> list[Any]:
+        if not states:
+            olds = (next(session.engine.created(cell), None) for cell in cells if not cell.is_on_a_state)
+            states.extend(Made(old.state, old.objects) for old in olds if old and old.state)
+        units = {prefix + definition.address for prefix, own in draft.root.instances() if own is module}
+        own = (found for made in states for at, found in made.answers.items() if without_keys(at) in units)
+        return [value for attributes in own for value in values_at(attributes, path)]
+
+    return (
+        _draft(session, cells[0], replace(draft.known, warnings=warnings, held=held))
+        if draft.sites
+        else draft
+    )
+
+
+def _with_errors(results: Sequence[CellResult]) -> CellResult:
+    """A cell that had errors is shown with them, and not as it ran without those parts."""
+    return results[0] if results[0].refused else results[-1]

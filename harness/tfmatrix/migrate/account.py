@@ -1,0 +1,175 @@
+"""A settled proof as a migration: what was edited, what is left, and what has no answer."""
+
+from collections.abc import Iterator, Sequence
+
+from tfmatrix.migrate.patches import Changed, lines_between
+from tfmatrix.migrate.proof import Proof
+from tfmatrix.migrate.sites import Site
+from tfmatrix.migrate.trials import Objection, Trial, Weight
+from tfmatrix.model.addresses import without_keys
+from tfmatrix.model.migration import Migration, MigrationEdit, Remark
+from tfmatrix.model.secrets import Scrubber
+from tfmatrix.support.wording.reasons import GapKind
+from tfmatrix.terraform.diagnostics import address_of
+
+# These are about blocks, which the account names itself.
+_TOLD_APART = {gap.key for gap in (GapKind.REFUSED, GapKind.NOT_CREATED, GapKind.ALSO_IN_CONTROL)}
+
+
+class Account:
+    def __init__(self, proof: Proof, secrets: Sequence[str], *, is_written: bool) -> None:
+        self._proof, self._draft, self._scrub, self._is_written = (
+            proof,
+            proof.draft,
+            Scrubber(secrets),
+            is_written,
+        )
+        self._verdicts = {site: proof.verdict(site) for site in self._draft.sites if site.edit}
+        self._unclaimed = [
+            one for one in proof.objections if not any(self._explains(s, one) for s in proof.blamed(one))
+        ]
+        for site, (is_proved, why) in [*self._verdicts.items()]:
+            if site.edit and site.edit.is_guess and not is_proved:
+                site.refute(f"that could not be proved: {why}")
+                site.options.clear()
+                del self._verdicts[site]
+        self.files: Changed = self._draft.files(with_constraints=True)
+
+    @staticmethod
+    def _explains(site: Site, objection: Objection) -> bool:
+        return not site.options
+
+    def migration(self, start: str, blockers: Sequence[Remark]) -> Migration:
+        blockers = [Remark(*self._place(b.file or "", b.line or 1), b.subject, b.text) for b in blockers]
+        left, gaps = tuple(dict.fromkeys([*blockers, *self._left()])), tuple(dict.fromkeys(self._gaps()))
+        edits = [self._edit(site) for site in self._verdicts]
+        for requirement, file, new in self._draft.constraints():
+            place = self._place(self._draft.path_of(file), requirement.line)
+            summary = f'the constraint `"{requirement.constraint}"` becomes `"{new}"`'
+            allows = requirement.allows(self._draft.known.target)
+            why = "The edits need that release." if allows else f"It forbids {self._draft.known.target}."
+            is_proved = not (left or gaps) and all(edit.is_proved for edit in edits)
+            proof = (
+                "All of the configuration was compared." if is_proved else "not all of the configuration is"
+            )
+            edits.append(MigrationEdit(*place, requirement.name, summary, why, is_proved, proof))
+        notes = (one for one in self._unclaimed if one.weight in (Weight.NOTE, Weight.LOSS))
+        can_go_back, unreadable = self._way_back()
+        return Migration(
+            start,
+            self._draft.known.target,
+            tuple(sorted(dict.fromkeys(edits), key=lambda edit: (edit.file, edit.line))),
+            left,
+            gaps,
+            tuple(dict.fromkeys(self._remark(one, _sentence(one.text)) for one in notes)),
+            can_go_back,
+            unreadable,
+            is_written=self._is_written,
+        )
+
+    def _place(self, path: str, line: int) -> tuple[str, int]:
+        is_moved = self._is_written and path in self.files
+        return path, lines_between(*self.files[path], line)[0] if is_moved else line
+
+    def _where(self, site: Site) -> tuple[str, int, str]:
+        return *self._place(self._draft.path_of(site.file), site.line), min(self._draft.units(site))
+
+    def _edit(self, site: Site) -> MigrationEdit:
+        assert site.edit
+        is_proved, how = self._verdicts[site]
+        texts = self._scrub(site.edit.summary), site.edit.why
+        return MigrationEdit(*self._where(site), *texts, is_proved, how, site.edit.source)
+
+    def _left(self) -> Iterator[Remark]:
+        for site in (site for site in self._draft.sites if not site.options):
+            text = " ".join([site.problem, *(self._scrub(_sentence(one)) for one in site.refuted[:2])])
+            yield Remark(*self._where(site), text)
+        # A provider gives an error for each argument of which it wants one.
+        distinct = {
+            (o.unit, o.finding.line, o.finding.title) if o.finding and o.finding.title else o: o
+            for o in self._unclaimed
+        }
+        for one in distinct.values():
+            if one.weight in (Weight.ERROR, Weight.CHANGE):
+                advice = (
+                    "Mend it by hand." if one.weight is Weight.ERROR else "Decide whether to accept that."
+                )
+                yield self._remark(one, f"{_sentence(one.text)} {advice}")
+        raised = {requirement for requirement, _, _ in self._draft.constraints()}
+        for requirement, file in self._draft.requirements.items():
+            if file and requirement not in raised and not requirement.allows(self._draft.known.target):
+                place = self._place(self._draft.path_of(file), file.origin.line(requirement.line))
+                text = f'`"{requirement.constraint}"` forbids that release. Decide whether to lift it.'
+                yield Remark(*place, requirement.name, text)
+
+    def _remark(self, objection: Objection, text: str) -> Remark:
+        draft, finding = self._draft, objection.finding
+        if finding and finding.file and finding.line:
+            path = draft.located(finding.file)
+            old, new = self._proof.tried.get(path, (b"", b""))
+            return Remark(*self._place(path, lines_between(new, old, finding.line)[0]), objection.unit, text)
+        return self._about(objection.unit, text)
+
+    def _about(self, unit: str, text: str) -> Remark:
+        if unit not in self._draft.graph.blocks:
+            return Remark(None, None, unit, text)
+        file, block = self._draft.graph.blocks[unit][1].parts[0]
+        line = file.origin.line(file.document.line(block.start))
+        place = self._place(self._draft.path_of(file), line)
+        return Remark(*place, unit, text)
+
+    def _gaps(self) -> Iterator[Remark]:
+        trials = [trial for trial in self._proof.trials if not trial.cell.is_on_a_state]
+        compared = {without_keys(address) for trial in trials for address in trial.compared}
+        told = {unit for site in self._draft.sites if not site.options for unit in self._draft.units(site)}
+        told |= {one.unit for one in self._proof.objections if one.weight is Weight.ERROR}
+        for trial in self._proof.trials:
+            # The values that a search made up may be refused, so there any one set of them will do.
+            is_real = not trial.cell.configuration.explored
+            planned = {*trial.result.resources, *trial.result.not_rehearsed}
+            answered = set(trial.result.rehearsed) if trial.cell.is_on_a_state else trial.compared
+            lacking = set(map(without_keys, planned - answered)) - told - (set() if is_real else compared)
+            if not answered and (is_real or not compared) and (planned or trial.result.incomplete):
+                if not (told and not planned):
+                    yield Remark(None, None, trial.result.id, _sentence(self._why(trial, set())))
+                continue
+            for unit in sorted(lacking):
+                yield self._about(unit, _sentence(self._why(trial, {unit})))
+            for gap in trial.result.gaps if is_real else ():
+                if gap.kind not in _TOLD_APART and not any(unit in gap.text for unit in lacking | told):
+                    yield Remark(None, None, gap.subject, gap.text)
+
+    def _why(self, trial: Trial, units: set[str]) -> str:
+        reason = self._proof.trouble(units) or next(iter(trial.result.incomplete), "")
+        return reason or (
+            "the new code could not be created afresh" if trial.result.rehearsed else "it has errors"
+        )
+
+    def _way_back(self) -> tuple[bool | None, tuple[str, ...]]:
+        """The old release plans its own code on the new one's state."""
+        types: set[str] = set()
+        unreadable: set[str] = set()
+        is_known = False
+        for trial in self._proof.trials:
+            own = {_type(address) for address in trial.made[1].resources} if trial.made else set()
+            if own - types and (back := next(trial.created, None)):
+                types |= own
+                errors = [error for outcome in back.outcomes for error in outcome.errors]
+                failed = any(not outcome.succeeded for outcome in back.outcomes)
+                named = (address_of(error) or error.text for error in errors)
+                unreadable |= (
+                    {kind for text in named for kind in own if f"{kind}." in text} or {""}
+                    if failed
+                    else set()
+                )
+                is_known = True
+        return (not unreadable if is_known else None), tuple(sorted(unreadable - {""}))
+
+
+def _type(address: str) -> str:
+    return without_keys(address).split(".")[-2]
+
+
+def _sentence(text: str) -> str:
+    is_word = text.partition(" ")[0].isalpha()
+    return (text[0].upper() + text[1:] if is_word else text).removesuffix(".") + "."

@@ -1,0 +1,270 @@
+"""One set of inputs, rehearsed from the old code to the new and created afresh with both."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from tfmatrix.config.evaluator import Evaluator
+from tfmatrix.config.graph import graph_of
+from tfmatrix.engine.engine import Engine
+from tfmatrix.engine.host import Created
+from tfmatrix.findings.leaving_out import REFUSED
+from tfmatrix.migrate.arguments import Knowledge, owner_of
+from tfmatrix.migrate.objects import (
+    OWN_LABELS,
+    Difference,
+    Made,
+    are_equal,
+    differences,
+    is_named_alike,
+    leaves,
+)
+from tfmatrix.migrate.sites import ABOUT_DESTROY, Path, attribute_at, holds
+from tfmatrix.model.addresses import member_path, without_keys
+from tfmatrix.model.api import ObjectAge
+from tfmatrix.model.cells import Cell
+from tfmatrix.model.results import ERRORS, UNDECIDED, CellResult, Finding, LeftOut, Stage, Verdict
+from tfmatrix.model.schemas import BlockSchema
+from tfmatrix.prepare.assembly import Assembly
+from tfmatrix.terraform.plan import UNKNOWN
+
+_LAYERS_OF_ERRORS = 6
+_EMPTY = ("null", '""', "[]", "{}", "false", "0")
+_CHANGES = (Verdict.REPLACE, Verdict.DESTROY, Verdict.UPDATE, Verdict.PERMADIFF)
+
+
+class Weight(Enum):
+    ERROR = auto()
+    CHANGE = auto()  # the two sides do not mean the same
+    LOSS = auto()  # of a field of the API, which counts against an edit of that resource
+    HINT = auto()  # the same, but only against an edit that is named alike
+    NOTE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    weight: Weight
+    unit: str  # a block's address, without instance keys; empty if that is not known
+    text: str
+    path: Path = ()  # of an attribute, or for a `LOSS` or `HINT` of a field
+    before: tuple[Any, ...] = field(default=(), compare=False)
+    finding: Finding | None = field(default=None, compare=False)
+
+
+@dataclass(eq=False)
+class Trial:
+    cell: Cell  # without the parts that had errors
+    assembly: Assembly  # of the code as it is
+    known: Knowledge
+    results: list[CellResult]  # the last is the upgrade's
+    created: Iterator[Created] = field(default_factory=lambda: iter(()))
+
+    @staticmethod
+    def run(engine: Engine, trial: "Trial", is_hopeless: Callable[["Trial"], bool]) -> "Trial":
+        """Around each error, unless an edit is to blame for it."""
+        cell = trial.cell
+        for _ in range(_LAYERS_OF_ERRORS):
+            last = trial.results[-1]
+            parts = tuple(dict.fromkeys([*last.left_out, *(last.refused or trial._failing_late())]))
+            if is_hopeless(trial):
+                return trial
+            if parts == last.left_out and last.baseline:
+                break
+            cell = cell.without(parts)
+            trial.results += engine.run([cell if parts == last.left_out else replace(cell, baseline=None)])
+        trial.cell = cell.without(trial.result.left_out)
+        if trial.result.rehearsed and not cell.is_on_a_state:
+            trial.created = engine.created(trial.cell)
+        return trial
+
+    def _failing_late(self) -> Iterator[LeftOut]:
+        """Resources with an error that shows only once their values are known."""
+        blocks = graph_of(self.assembly.root).blocks
+        for finding in self.result.findings if not self.result.rehearsed else ():
+            if finding.kind in ERRORS and (found := blocks.get(unit := without_keys(finding.address or ""))):
+                where = finding.file, finding.line
+                yield LeftOut(unit, "", "", found[0].provider_of(found[1]), REFUSED, *where)
+
+    @property
+    def result(self) -> CellResult:
+        return self.results[-1]
+
+    @cached_property
+    def _sides(self) -> list[Created]:
+        return [one for one in islice(self.created, 2) if one.state]
+
+    @cached_property
+    def made(self) -> tuple[Made, Made] | None:
+        sides = [Made(one.state, one.objects) for one in self._sides]
+        return (sides[0], sides[1].named_as_in(sides[0])) if len(sides) == 2 else None
+
+    @cached_property
+    def compared(self) -> set[str]:
+        """The instances for which all three questions have an answer."""
+        if not self.made:
+            return set()
+        old, new = self.made
+        doubted = {without_keys(f.address or "") for f in self.result.findings if f.kind in UNDECIDED}
+        read = old.answers.keys() - old.resources.keys()
+        both = {*self.result.rehearsed, *read, *self._restless()} & old.answers.keys() & new.answers.keys()
+        return {address for address in both if without_keys(address) not in doubted}
+
+    def _restless(self) -> Iterator[str]:
+        """Those for which the old release never settles, but only in arguments that the new one lacks."""
+        blocks = graph_of(self.assembly.root).blocks
+        for change in self._sides[0].outcomes[-1].changes if Stage.UPGRADE in self.result.stages else ():
+            block = blocks.get(without_keys(change.address))
+            now = self.known.schemas_of(*block)[1] if block else None
+            paths = [tuple(member_path(one.path).split(".")) for one in change.attributes]
+            if now and paths and not any(holds(now, path) for path in paths):
+                yield change.address
+
+    def evaluator(self, kind: Any = Evaluator, side: int = 0, assembly: Assembly | None = None) -> Any:
+        """With all that one side's state knows."""
+        assembly, chosen = assembly or self.assembly, self.cell.configuration
+        inputs = assembly.inputs.invented | chosen.explored | assembly.inputs.given
+        answers = self.made[side].answers if self.made else {}
+        return kind(assembly.root, inputs, chosen.workspace or "default", answers)
+
+    @property
+    def errors(self) -> list[Objection]:
+        findings = dict.fromkeys(f for result in self.results for f in result.findings if f.kind in ERRORS)
+        return [
+            Objection(Weight.ERROR, without_keys(f.address or ""), f.summary, _path(f), finding=f)
+            for f in findings
+        ]
+
+    @cached_property
+    def objections(self) -> list[Objection]:
+        return [*dict.fromkeys([*self.errors, *self._of_the_plan(), *self._of_fresh_creates()])]
+
+    def _of_the_plan(self) -> Iterator[Objection]:
+        changes = [f for f in self.result.findings if f.kind in _CHANGES and not f.state_only]
+        known = [f for f in changes if not any(one.after == UNKNOWN for one in f.changes)]
+        for finding in known or changes:
+            path, weight, text = _path(finding), Weight.CHANGE, finding.summary
+            before = finding.changes[0].before if finding.changes else ""
+            text = f"the upgrade is not clean: {text}"
+            if finding.kind is Verdict.UPDATE and finding.stage is Stage.UPGRADE and path:
+                if ABOUT_DESTROY.search(path[-1]) and not self._is_written(finding):
+                    continue  # the fresh creates list it
+                if OWN_LABELS.fullmatch(path[-1]):
+                    weight, text = (
+                        Weight.NOTE,
+                        f"The first apply fills in `{path[-1]}`, and sends the same labels.",
+                    )
+                elif finding.objects is ObjectAge.OLD and before in _EMPTY:
+                    weight, text = (
+                        Weight.NOTE,
+                        f"An old object that lacks `{'.'.join(path)}` gets it in place.",
+                    )
+                elif self.cell.is_on_a_state:  # nothing is applied there, so it may send nothing
+                    weight, text = Weight.NOTE, f"On your state, `{'.'.join(path)}` is planned in place."
+            values = [json.loads(before)] if re.fullmatch(r'"[^"\\]*"|true|false|\d+', before) else []
+            usable = () if self.cell.is_on_a_state else tuple(values)
+            yield Objection(weight, without_keys(finding.address or ""), text, path, usable, finding)
+
+    def _is_written(self, finding: Finding) -> bool:
+        found = graph_of(self.assembly.root).blocks.get(without_keys(finding.address or ""))
+        return bool(
+            found and any(at == _path(finding) for _, block in found[1].parts for at, _ in block.paths())
+        )
+
+    def _of_fresh_creates(self) -> Iterator[Objection]:
+        if not self.made:
+            return
+        old, new = self.made
+        fields: dict[str, dict[Path, Difference]] = {}
+        # What one side could not create has a gap, and no difference.
+        lacking = old.resources.keys() ^ new.resources.keys()
+        # One release may look up an object that the other has no use for.
+        looked_up = {
+            key.removesuffix("#made-up")
+            for key in old.objects.keys() ^ new.objects.keys()
+            if key.endswith("#made-up")
+        }
+        for key in sorted(
+            key for key in {*old.objects, *new.objects} if key.removesuffix("#made-up") not in looked_up
+        ):
+            if changed := differences(old.objects.get(key, Counter()), new.objects.get(key, Counter())):
+                for address in (old if key in old.objects else new).owners(key) or [""] * (not lacking):
+                    fields.setdefault(address, {}).update(changed)
+        for address in ("", *sorted(old.resources.keys() & new.resources.keys())):
+            yield from self._of_resource(address, fields.get(address, {}))
+        for name in sorted({*old.outputs, *new.outputs}) if not lacking else ():
+            if not are_equal(old.outputs.get(name), new.outputs.get(name), old, new):
+                yield Objection(Weight.CHANGE, f"output.{name}", f"the output `{name}` has another value")
+
+    def _of_resource(self, address: str, fields: dict[Path, Difference]) -> Iterator[Objection]:
+        assert self.made
+        unit = without_keys(address)
+        block = graph_of(self.assembly.root).blocks.get(unit)
+        was, now = self.known.schemas_of(*block) if block else (None, None)
+        rules = self.known.rules.of(owner_of(block[1])) if block else []
+        for name, value in (pair for rule in rules for pair in rule.google_fills.items()):
+            if (one := fields.get(path := tuple(name.split(".")))) and all(
+                v == value for v in one.before + one.after
+            ):
+                del fields[path]
+        old, new = (Counter(leaves(side.resources.get(address))) for side in self.made)
+        for path, one in list(fields.items()):
+            # Google fills in what is no longer sent, if the new release reads the same value back.
+            kept = [json.loads(text) for at, text in old & new if at and is_named_alike(at[-1], path)]
+            if one.before and not one.after and not one.is_faint and all(v in kept for v in one.before):
+                del fields[path]
+        for path, one in fields.items():
+            text = f"a new object has {_change(path, one)}"
+            if one.before:
+                yield Objection(Weight.HINT if one.is_faint else Weight.LOSS, unit, text, path)
+            elif not one.is_faint:
+                yield Objection(Weight.NOTE, unit, f"A new object is also given `{'.'.join(path)}`.", path)
+        if was and now:
+            for path, one in differences(old, new).items():
+                yield from _of_attribute(unit, path, one, fields, was, now)
+
+
+def _of_attribute(
+    unit: str, path: Path, one: Difference, fields: dict[Path, Difference], was: BlockSchema, now: BlockSchema
+) -> Iterator[Objection]:
+    old, new, name = attribute_at(was, path), attribute_at(now, path), ".".join(path)
+    if not new or not (new.optional or new.required) or one.is_faint:
+        return
+    if ABOUT_DESTROY.search(path[-1]):
+        if one.before or one.after != ["DELETE"]:
+            text = (
+                f"`{name}` is now {_shown(one.after)}, and was {_shown(one.before)}. Only a destroy shows it."
+            )
+            yield Objection(Weight.NOTE, unit, text, path)
+    # Only what reaches the API counts. What the fake API fills in, only if the old release had sent it.
+    elif old and any(
+        is_named_alike(path[-1], at) and (sent.before or not old.computed) for at, sent in fields.items()
+    ):
+        text = f"a fresh create has {_change(path, one)}"
+        yield Objection(Weight.CHANGE, unit, text, path, tuple(one.before))
+
+
+def _path(finding: Finding) -> Path:
+    return tuple(filter(None, member_path(finding.name or "").split(".")))
+
+
+def _change(path: Path, one: Difference) -> str:
+    after, before = _shown(one.after), _shown(one.before)
+    return (
+        f"another value in `{'.'.join(path)}`"
+        if after == before
+        else f"{after} in `{'.'.join(path)}`, where it had {before}"
+    )
+
+
+def _shown(values: list[Any]) -> str:
+    """Any other text may be a secret."""
+    if not values:
+        return "nothing"
+    text = json.dumps(values[0])
+    return f"`{text}`" if re.fullmatch(r'true|false|\d{1,4}|\{\}|"[A-Z][A-Z_]*"', text) else "a value"
