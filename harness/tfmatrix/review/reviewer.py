@@ -135,7 +135,7 @@ class Reviewer:
         is_new = not cell.baseline and result.complete and (plan_passed(result) or result.findings)
         reason = next(iter(result.incomplete), "Its two sides could not be compared.")
         why = Inert.PASSED_OVER if cell.skip else Rehearsed.NEW if is_new else Open.NOT_RUN
-        for path in self._change.touched[cell.fixture].through or [result.directory]:
+        for path in self._change.touched[cell.fixture].through or [cell.fixture]:
             yield replace(edit(path, 1, "", why, cell.skip or reason), environments=(_name(cell),))
 
     def _compare(self, folder: Folder) -> None:

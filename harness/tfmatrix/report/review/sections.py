@@ -164,7 +164,7 @@ def _how_touched(touched: Touched) -> Phrase:
         return (" is deleted",)
     if touched.moved_from:
         return (", moved from ", Code(touched.moved_from))
-    return (", through ", *names(touched.through))
+    return (", through ", *names(touched.through)) if touched.through else ()
 
 
 def _releases(cell: CellResult) -> str:
