@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tabulate import tabulate
@@ -42,26 +43,25 @@ def draw(repository: Path, options: argparse.Namespace) -> list[Mutant]:
 
 
 def review(repository: Path, mutant: Mutant, terraform: str, out: Path) -> int:
-    originals = {name: (repository / name).read_bytes() for name in mutant.files}
-    try:
+    with tempfile.TemporaryDirectory() as clone:
+        subprocess.run(["git", "clone", "--quiet", "--shared", repository, clone], check=True)
         for name, text in mutant.files.items():
-            (repository / name).write_text(text)
-        command = [*TFMATRIX, "review", "--base", "HEAD", "--terraform", terraform, "--google", mutant.google]
-        return subprocess.run(
-            [*command, "--out", out], cwd=repository, capture_output=True, check=False
+            Path(clone, name).write_text(text)
+        options = ["--base", "HEAD", "--terraform", terraform, "--google", mutant.google, "--out", str(out)]
+        code = subprocess.run(
+            [*TFMATRIX, "review", *options], cwd=clone, capture_output=True, check=False
         ).returncode
-    finally:
-        for name, content in originals.items():
-            (repository / name).write_bytes(content)
+    harm = "replaces" if mutant.is_harmful else "harmless"
+    print(f"{out.name}: {mutant.kind} in {', '.join(mutant.files)}, {harm}: exit {code}", flush=True)
+    return code
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "repositories", nargs="+", type=Path, help="clean clones, which are edited and put back"
-    )
+    parser.add_argument("repositories", nargs="+", type=Path, help="clean clones")
     parser.add_argument("--out", type=Path, required=True, help="for the mutants and their reviews")
     parser.add_argument("--count", type=int, default=20, help="of each kind, from each repository")
+    parser.add_argument("--jobs", type=int, default=4, help="reviews at once; providers often sleep")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--terraform", default="1.9.8")
     parser.add_argument(
@@ -70,14 +70,14 @@ def main() -> int:
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     fetch_binaries(options.terraform, options.google)
-    exits: Counter[tuple[bool, int]] = Counter()
-    for repository in options.repositories:
-        for number, mutant in enumerate(draw(repository, options)):
-            out = options.out.resolve() / f"{repository.name}-{number}"
-            code = review(repository, mutant, options.terraform, out)
-            exits[mutant.is_harmful, code] += 1
-            harm = "replaces" if mutant.is_harmful else "harmless"
-            print(f"{out.name}: {mutant.kind} in {', '.join(mutant.files)}, {harm}: exit {code}", flush=True)
+    with ThreadPoolExecutor(options.jobs) as threads:
+        drawn = [threads.submit(draw, repository, options) for repository in options.repositories]
+        reviews = []
+        for repository, mutants in zip(options.repositories, drawn, strict=True):
+            for number, mutant in enumerate(mutants.result()):
+                out = options.out.resolve() / f"{repository.name}-{number}"
+                reviews.append((mutant, threads.submit(review, repository, mutant, options.terraform, out)))
+    exits = Counter((mutant.is_harmful, code.result()) for mutant, code in reviews)
     codes = sorted({0, 1, 3, *(code for _, code in exits)})
     rows = [[name, *(exits[name == "replaces", code] for code in codes)] for name in ("replaces", "harmless")]
     print(tabulate(rows, ["", *(f"exit {code}" for code in codes)], tablefmt="github"))
