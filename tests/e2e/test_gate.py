@@ -16,7 +16,10 @@ _, *PARTS = re.split(
 )
 CODES = dict(zip(PARTS[::3], map(int, PARTS[1::3]), strict=True))
 BACKEND = 'terraform {{\n  backend "gcs" {{\n    bucket = "state"\n    prefix = "{}"\n  }}\n}}'
-READS = 'data "terraform_remote_state" "{}" {{\n  backend = "gcs"\n  config = {{ prefix = "{}" }}\n}}'
+READS = """data "terraform_remote_state" "{}" {{
+  backend = "gcs"
+  config  = {{ bucket = "state", prefix = "{}" }}
+}}"""
 BUCKET = 'resource "google_storage_bucket" "this" {{\n  name = {}\n  location = {}\n  {}\n}}'
 IMPORT = "import {{\n  to = {}\n  id = {}\n  {}\n}}"
 FORGET = "removed {{\n  from = {}\n  lifecycle {{ destroy = false }}\n}}"

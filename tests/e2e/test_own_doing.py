@@ -49,7 +49,7 @@ def test_a_made_up_file_is_not_the_modules_fault(tmp_path):
     outcome = tfmatrix(write_files(tmp_path, {"main.tf": text}), "check", "--google", GOOGLE, *ON)
     assert (outcome.code, [*outcome.verdicts.values()]) == (3, ["inconclusive"])
 
-    test = 'variables { settings_file = "tests/s.json" }'
+    test = 'variables { settings_file = "tests/s.json" }\nrun "plans" {}'
     write_files(tmp_path, {"tests/a.tftest.hcl": test, "tests/s.json": '{"topic": "jobs"}'})
     assert tfmatrix(tmp_path, "check", "--google", GOOGLE, *ON).code == 0
 

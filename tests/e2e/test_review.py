@@ -71,7 +71,7 @@ BASE = {
 CHANGE = {
     "guest/main.tf": BACKEND % "guest" + ELSEWHERE % "place",
     "modules/bucket/main.tf": BUCKET % "US",
-    "apps/main.tf": BACKEND % "apps" + APPS % "new",
+    "apps/main.tf": BACKEND % "apps" + (APPS % "new").replace('name = "apps"', 'name = "all"'),
     "legacy/.terraform.lock.hcl": lock(google="6.2.0"),
 }
 

@@ -29,11 +29,13 @@ def test_one_shard_of_several_is_not_held_to_the_minimum():
 
 
 def test_a_total_counts_a_folder_once_whatever_its_fixtures(command, tmp_path):
-    topics = "".join(f'resource "google_pubsub_topic" "{name}" {{}}\n' for name in "ab")
+    topics = (
+        'resource "google_pubsub_topic" "a" {\n  dynamic "b" {\n    for_each = []\n    content {}\n  }\n}\n'
+    )
     files = {"app/main.tf": topics, "app/dev.tfvars": "", "app/prod.tfvars": "", "db/main.tf": topics}
     done = command(write_files(tmp_path, files), "check", "--no-explore")
     assert len(done.results["coverage"]) == 3
-    assert "0 of 4 blocks reached" in done.said
+    assert "2 of 4 blocks reached" in done.said
 
 
 def test_what_any_fixture_of_a_folder_reached_is_reached():

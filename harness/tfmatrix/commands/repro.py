@@ -68,10 +68,9 @@ def _from_results(options: Options, cell_id: str, path: Path) -> Path:
     question = results.invocation.with_paths(lambda stored: str((folder / stored).resolve()))
     given = module_folders.from_options(options.module or ())
     question = replace(question, modules=module_folders.overridden(question.modules, given))
-    if question.subject is SubjectKind.MODULE and result.baseline and not question.has_start:
-        question = replace(
-            question, from_google=LATEST
-        )  # an older or merged file; the cell knows the release
+    is_upgrade = question.subject is SubjectKind.MODULE and (result.baseline or question.command == "upgrade")
+    if is_upgrade and not question.has_start:  # an older or merged file; the cell knows the release
+        question = replace(question, from_google=LATEST)
     with Session(options, question, publishes=False) as session:
         if question.subject is SubjectKind.RESOURCE_TYPES:
             cell = cell_showing(result, cache_dir() / "specimens")

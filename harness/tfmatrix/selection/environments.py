@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -11,6 +12,7 @@ from tfmatrix.changes.comparison import Inputs, Reading
 from tfmatrix.changes.settings import settings_of
 from tfmatrix.changes.symbols import OpenEvaluator
 from tfmatrix.changes.told_apart import told_apart
+from tfmatrix.config.graph import graph_of
 from tfmatrix.config.roles import is_deployment
 from tfmatrix.config.secrets import is_secret_variable
 from tfmatrix.hcl.evaluate import constant
@@ -101,7 +103,7 @@ def environments(
         else:  # `prod.tfvars` goes with the workspace `prod`
             paired = [value for value in known if value in stems]
             choices[name] = paired or [_OTHER] * (known != [False, True]) + known
-    found = []
+    found, needed = [], _needed_to_plan(side, opened, [name for name in varied if name not in choices])
     every = [*_combinations(choices)]
     for chosen in [one for one in every if not every[1:] or _may_plan(side, opened, one, told)] or every:
         values = {name: value for name, value in chosen.items() if value is not _OTHER}
@@ -111,12 +113,32 @@ def environments(
         still_open = [name for name in opened if name not in values or name in is_not]
         found.append(
             Environment(
-                in_environment(cell, values),
+                in_environment(cell, needed | values),
                 Inputs({n: v for n, v in values.items() if n not in is_not}, still_open, is_not),
             )
         )
     is_whole = prod(map(len, choices.values())) <= MOST_ENVIRONMENTS
     return found if is_whole else [*found, Environment(None, Inputs(open=opened))]
+
+
+def _needed_to_plan(side: Reading, opened: Sequence[str], names: Sequence[str]) -> dict[str, Any]:
+    """For inputs that make no environment, a value that the code knows, where it takes no other."""
+    if WORKSPACE in names and not graph_of(side.assembly.root).downstream([WORKSPACE]) - {WORKSPACE}:
+        names = [name for name in names if name != WORKSPACE]
+    told = told_apart(*_all_settings(side, Inputs(open=opened))) if names else {}
+    made_up, needed = side.assembly.inputs.invented | {WORKSPACE: "default"}, {}
+    for name, known in told.items():
+        is_unknown = name in names and made_up.get(name) not in known
+        if is_unknown and not _may_plan(side, opened, {name: _OTHER}, told):
+            fitting = (value for value in known if _may_plan(side, opened, {name: value}, told))
+            needed[name] = next(fitting, known[0])
+    return needed
+
+
+def _all_settings(side: Reading, inputs: Inputs) -> tuple[OpenEvaluator, Iterable[Value]]:
+    evaluator = side.evaluator(inputs, side.symbols(inputs.open))
+    instances = (leaves for unit in settings_of(evaluator).values() for leaves in unit.values())
+    return evaluator, [value for leaves in instances for values in leaves.values() for value in values]
 
 
 def _combinations(choices: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, Any]]:
@@ -178,13 +200,7 @@ def worked_out(expansion: Expansion, builder: Builder) -> Expansion:
 
 
 def _values_of(cell: Cell, side: Reading) -> list[dict[str, Any]]:
-    def evaluated(inputs: Inputs) -> tuple[OpenEvaluator, Iterable[Value]]:
-        evaluator = side.evaluator(inputs, side.symbols(inputs.open))
-        instances = (leaves for unit in settings_of(evaluator).values() for leaves in unit.values())
-        return evaluator, [value for leaves in instances for values in leaves.values() for value in values]
-
     if not is_deployment(side.assembly.root):
         return [{}]
-    return [
-        one.cell.environment for one in environments(cell, side, open_inputs(side), evaluated) if one.cell
-    ]
+    found = environments(cell, side, open_inputs(side), partial(_all_settings, side))
+    return [one.cell.environment for one in found if one.cell]

@@ -5,6 +5,7 @@ import yaml
 
 from tests.e2e.helpers import write_files
 from tests.prepare.helpers import commit
+from tfmatrix.review.runs import Run
 
 APP = """
 terraform {
@@ -33,7 +34,10 @@ DECLARED = {"fixture.yaml": "variants: {live: {vars: {env: prod}}}"}
         ),
     ],
 )
-def test_they_name_the_variable_and_keep_every_environment(command, tmp_path, files, environments):
+def test_they_name_the_variable_and_keep_every_environment(
+    command, tmp_path, monkeypatch, files, environments
+):
+    monkeypatch.setattr(Run, "trouble_with", lambda *_: "A made-up name would replace it.")
     top = write_files(commit(tmp_path, files | {"main.tf": APP % "var.name"}), {"main.tf": APP % '"orders"'})
     [edit] = command(top, "review", "--base", "v1").results["review"]["edits"]
     variants = yaml.safe_load(edit["answer"])["variants"]
