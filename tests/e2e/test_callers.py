@@ -41,6 +41,14 @@ MODULES = {
           name     = each.key
         }
     """,
+    "idle/main.tf": """
+        variable "name" { type = string }
+        variable "aliases" { default = [] }
+        variable "copies" { default = 0 }
+        resource "google_pubsub_topic" "main" {
+          name = coalescelist(var.aliases, [for n in range(var.copies) : "${var.name}-${n}"])[0]
+        }
+    """,
     "default/main.tf": """
         variable "prefix" { default = "-" }
         variable "names" { type = set(string) }
@@ -75,6 +83,27 @@ def test_a_count_that_only_an_apply_gives_is_a_finding(checked):
 def test_a_sensitive_for_each_is_a_finding_whatever_value_is_made_up(checked):
     [found] = findings(checked, "sensitive")
     assert (found["kind"], found["name"]) == ("invalid", "for_each")
+
+
+def test_an_error_of_the_defaults_is_not_put_down_to_an_invented_value_beside_them(checked):
+    assert [(found["kind"], found["doubt"]) for found in findings(checked, "idle")] == [("invalid", "")]
+
+
+def test_a_recent_core_that_refuses_a_made_up_value_finds_no_fault(tmp_path):
+    text = """
+        variable "format" {
+          type = object({ apt = optional(object({ on = optional(bool) })) })
+          validation {
+            condition     = try(var.format.apt.on, null) != null
+            error_message = "Choose one."
+          }
+        }
+        resource "google_pubsub_topic" "main" { name = "main" }
+    """
+    outcome = tfmatrix(
+        write_files(tmp_path, {"m/main.tf": text}), "check", "m", *ON[2:], "--terraform", "1.15.5"
+    )
+    assert (outcome.code, outcome.cell("default")["inputs"]) == (0, {"format": {"apt": {"on": True}}})
 
 
 def test_an_overridden_default_and_an_input_that_the_plan_needs_are_named(checked):

@@ -109,6 +109,10 @@ FAULTS = {
     ),
 }
 INNOCENT = {
+    "an entry that the caller must match with another input": (
+        {"x": LIST, "ids": MAP},
+        rule("var.x", '"id-${try(zipmap(["a", "b"], split("|", var.ids[rule.value])), { b = null }).b}"'),
+    ),
     "an option that needs another, as its description says": (
         {"x": LIST, "keys": f'{MAP}\ndescription = "Required with x."'},
         rule("var.x", "lookup(var.keys, rule.value, null)"),

@@ -136,3 +136,27 @@ def test_every_conjunction_of_flags_is_solved_and_packed_truly(tmp_path_factory,
         for goal in packed.goals:
             assert {name: packed.point.inputs.get(name, False) for name in by_goal[goal]} == by_goal[goal]
         pending = [goal for goal in pending if goal not in packed.goals]
+
+
+def test_one_attribute_of_several_gives_way_to_another(tmp_path):
+    kinds = "abcdefgh"
+    modes = "optional(object({ local = optional(bool), remote = optional(bool) }))"
+    variable = f"""type = object({{ {", ".join(f"{kind} = {modes}" for kind in kinds)} }})
+        default = {{ a = {{ local = true }} }}
+        validation {{ condition = length([for v in var.x : 1 if v != null]) == 1 }}
+        validation {{ condition = alltrue([for v in var.x : v.local != v.remote if v != null]) }}"""
+    chosen = 'one([for k, v in var.x : k if try(v.remote, null) != null]) == "h"'
+    [inputs] = inputs_by_block(space_of(tmp_path, module(variable, f"count = {chosen} ? 1 : 0"))).values()
+    assert inputs == {"x": {"a": None, "h": {"remote": True}}}
+
+
+def test_a_text_gets_both_of_the_ends_that_are_asked_for(tmp_path):
+    count = 'count = startswith(var.x, "gs://") && endswith(var.x, ".zip") ? 1 : 0'
+    space = space_of(tmp_path, module('default = "none"', count))
+    assert inputs_by_block(space) == {"google_thing.main": {"x": "gs://example.zip"}}
+
+
+def test_a_file_is_made_up_behind_pathexpand(tmp_path):
+    body = "count = var.x == null ? 0 : 1\nname = file(pathexpand(var.x))"
+    [inputs] = inputs_by_block(space_of(tmp_path, module(OPTIONAL, body))).values()
+    assert inputs["x"].startswith(".tfmatrix/")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 TEMPLATE_SUFFIX = ".j2"
 OWN_FOLDER = ".tfmatrix"  # in the root module of a tree: fetched modules and variable files
+INVENTED_VALUES = "invented"  # the variable file there that holds them, less its ending
 # For a variable that names a file which the module's caller brings. Each is text, JSON and YAML.
 EMPTY_MAP_FILE = f"{OWN_FOLDER}/empty-map.json"
 MADE_UP_FILES = {f"{OWN_FOLDER}/empty-list.json": "[]", EMPTY_MAP_FILE: "{}"}

@@ -1,17 +1,19 @@
 """Whether an error under invented inputs is the module's fault. When in doubt, it is not."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from tfmatrix.exploration.inputs.edits import Edit
-from tfmatrix.exploration.learning import learn, parsed, whatever_is_invented
+from tfmatrix.exploration.learning import learn, parsed
 from tfmatrix.exploration.restrictions import Restriction
 from tfmatrix.exploration.simulation.records import Branch, Problem
 from tfmatrix.exploration.solver import Obstacle, climb
 from tfmatrix.exploration.space import Point, Space
 from tfmatrix.hcl.syntax import Call, Literal
 from tfmatrix.hcl.type_constraints import ANY, TypeKind
-from tfmatrix.hcl.values import KEY, NO_INPUTS, InputPath, parts_of, union
-from tfmatrix.model.results import Finding
+from tfmatrix.hcl.values import ELEMENT, KEY, NO_INPUTS, InputPath, parts_of, union
+from tfmatrix.model.results import Finding, Stage
+from tfmatrix.support.wording.reasons import Doubt
 from tfmatrix.terraform.diagnostics import AllOf, AtLeastOne
 
 _TRIES = 60
@@ -22,7 +24,7 @@ def is_fault(space: Space, point: Point, problem: Problem) -> bool:
 
     Such a choice is a flag's value, an option that is set, or an optional attribute that is left out.
     """
-    if problem.is_forbidden or (problem.seen_as and whatever_is_invented(problem.seen_as).doubt):
+    if problem.is_forbidden or (problem.seen_as and problem.seen_as.doubt):
         return False
     if any(space.clues.about(path).is_document for path in problem.inputs - problem.nulls):
         return False
@@ -34,6 +36,8 @@ def is_fault(space: Space, point: Point, problem: Problem) -> bool:
         return _falls_back_in_vain(space, point, problem) or _guard_is_broken(space, point, problem)
     if isinstance(problem.key, Restriction) and problem.key.is_modules_fault:
         return True
+    if any(_is_absent_entry(space, point, path) for path in problem.inputs):
+        return False
     if not _can_be_avoided(space, point, problem, problem.enclosing.goals, lambda _: True):
         return True
     return any(not _can_be_avoided(space, point, problem, *each) for each in _choices(space, point, problem))
@@ -61,6 +65,18 @@ def asks_for_input(space: Space, errors: Sequence[Finding]) -> bool:
     if any(problem.is_forbidden and unset(problem) for problems in shown for problem in problems):
         return True
     return all(any(map(has_alternatives, problems)) for problems in shown)
+
+
+def without_idle_doubt(space: Space, finding: Finding) -> Finding:
+    """An error is the defaults' own, if the invented values in its expression have no part in it."""
+    if finding.doubt != Doubt.INVENTED.key or finding.stage is not Stage.PLAN:
+        return finding
+    problems = [problem for problem in space.at(()).problems if problem.is_shown_by(finding)]
+    involved = {path[0] for problem in problems for path in problem.inputs | problem.enclosing.inputs}
+    if not involved or not involved.isdisjoint(space.start):
+        return finding
+    kind = parsed(finding).verdict(with_state=False)
+    return replace(finding, kind=kind, doubt="", notes=finding.notes[1:])
 
 
 def is_twin(problem: Problem, other: Problem) -> bool:
@@ -95,6 +111,14 @@ def _tests_another_key(space: Space, point: Point, problem: Problem) -> bool:
             is_choice = isinstance(argument.member.value, Call) and argument.member.value.name == "?"
             is_chosen |= is_choice and path in argument.value.inputs and not absent.isdisjoint(sources)
     return is_chosen
+
+
+def _is_absent_entry(space: Space, point: Point, path: InputPath) -> bool:
+    """Of a map whose keys the caller must match with another input's."""
+    holder = path[:-1] or path
+    is_free = path[-1] not in (KEY, ELEMENT, *space.clues.about(holder).keys)
+    is_map = (space.clues.type_at(holder) or ANY).kind is TypeKind.MAP
+    return holder != path and is_free and is_map and point.value_at(path) is None
 
 
 def _refuses_what_it_allows(space: Space, point: Point, problem: Problem) -> bool:

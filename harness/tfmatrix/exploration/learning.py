@@ -19,20 +19,12 @@ from tfmatrix.hcl.values import UNKNOWN, all_inputs, text_of
 from tfmatrix.model.addresses import member_path, without_keys
 from tfmatrix.model.results import Finding, Verdict
 from tfmatrix.plausible.candidates import asked_for, fits
-from tfmatrix.support.wording.reasons import Doubt
 from tfmatrix.terraform.diagnostics import AllOf, AtLeastOne, AtMostOne, Form, ParsedError, parse_error
 from tfmatrix.terraform.error_kinds import OF_TYPES, ErrorKind
 
 
 def parsed(finding: Finding) -> ParsedError:
     return parse_error(finding.detail or finding.summary)
-
-
-def whatever_is_invented(finding: Finding) -> Finding:
-    """No text that a caller passes is the reason why a `count` or `for_each` cannot be worked out."""
-    if finding.doubt != Doubt.INVENTED.key or parsed(finding).kind is not ErrorKind.UNCOUNTABLE:
-        return finding
-    return replace(finding, kind=Verdict.INVALID, doubt="", notes=finding.notes[1:])
 
 
 def locate(point: Point, finding: Finding) -> list[tuple[EvaluatedBlock, list[Argument]]]:
@@ -128,7 +120,7 @@ def _restriction(
         _teach(space, arguments, error)
         return Accepts(finding, present[0].path, demand)
     inputs = all_inputs(*(argument.value for argument in present))
-    if error.kind is ErrorKind.UNCOUNTABLE and not is_stuck and not whatever_is_invented(finding).doubt:
+    if error.kind is ErrorKind.UNCOUNTABLE and not is_stuck and not finding.doubt:
         outlines = {a.path: outline(a.value, point.value_at, only_structure=True) for a in present}
         return SameValues(finding, outlines, only_structure=True, is_modules_fault=True)
     of_types = error.kind in OF_TYPES

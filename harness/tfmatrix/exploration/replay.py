@@ -6,7 +6,7 @@ from functools import partial
 
 from tfmatrix.exploration.coverage import plan_passed
 from tfmatrix.exploration.inputs.edits import Edit
-from tfmatrix.exploration.learning import learn, locate, parsed, whatever_is_invented
+from tfmatrix.exploration.learning import learn, locate, parsed
 from tfmatrix.exploration.restrictions import scalars
 from tfmatrix.exploration.search import Fault
 from tfmatrix.exploration.shrinking import Values, changed, guesses_for
@@ -182,7 +182,7 @@ def with_fault(result: CellResult, fault: Fault) -> CellResult | None:
     blamed = {(finding.file, finding.line): finding.inputs for finding in fault.findings}
     findings = [
         replace(finding, inputs=blamed[finding.file, finding.line])
-        for finding in map(whatever_is_invented, result.findings)
+        for finding in result.findings
         if (finding.file, finding.line) in blamed and finding.kind not in UNDECIDED
     ]
     return with_findings(result, findings) if findings else None

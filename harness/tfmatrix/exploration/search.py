@@ -8,7 +8,7 @@ from tfmatrix.exploration.aims import Aim, inputs_for
 from tfmatrix.exploration.blame import is_fault, is_twin
 from tfmatrix.exploration.coverage import CountedBlock, counted_blocks, left_out_of, plan_passed, reached_by
 from tfmatrix.exploration.inputs.edits import Edit, leaves
-from tfmatrix.exploration.learning import learn, locate, whatever_is_invented
+from tfmatrix.exploration.learning import learn, locate
 from tfmatrix.exploration.options import Options, needed_at_plan
 from tfmatrix.exploration.recipes import InputSet, Recipes
 from tfmatrix.exploration.shrinking import Values, changed, smallest
@@ -281,8 +281,7 @@ class InputSearch:
             self._take_fault(point, problem, result, is_known=True)
 
     def _take_fault(self, point: Point, problem: Problem, result: CellResult, *, is_known: bool) -> None:
-        findings = map(whatever_is_invented, result.findings)
-        errors = [f for f in findings if problem.is_shown_by(f) and f.kind is not Verdict.INCONCLUSIVE]
+        errors = [f for f in result.findings if problem.is_shown_by(f) and f.kind is not Verdict.INCONCLUSIVE]
         if errors and (is_known or is_fault(self._space, point, problem)):
             self._judged.add(problem.key)
             involved = {path[0] for path in problem.inputs | problem.enclosing.inputs}

@@ -18,6 +18,7 @@ class Obstacle:
     distance: int
     first: Inputs = NO_INPUTS  # the likeliest of `inputs`
     goals_missed: int = 0
+    is_forbidden: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,19 +90,19 @@ def reach(
     """Inputs under which a plan has all of these goals, and no error."""
 
     def obstacle_in(point: Point) -> Obstacle | None:
-        if missed := [goal for goal in goals if goal not in point.simulation.reached]:
+        missed = [goal for goal in goals if goal not in point.simulation.reached]
+        # Half of a swap says nothing of the goals yet.
+        if missed and not (point.is_forbidden and point.edits and _makes_way(point, point.edits[-1])):
             gate = point.simulation.gates.get(missed[0])
-            return Obstacle(
-                missed[0],
-                gate.inputs if gate else NO_INPUTS,
-                gate.distance if gate else 99,
-                goals_missed=len(missed),
-            )
+            inputs, texts = gate.inputs if gate else NO_INPUTS, space.clues.texts.get(missed[0], ())
+            named = frozenset(path for path in inputs if path[-1] in texts)
+            return Obstacle(missed[0], inputs, gate.distance if gate else 99, named, len(missed))
         space.note_problems(point)
         for problem in point.problems:
             if problem.key != ignoring:
+                inputs = problem.inputs | problem.enclosing.inputs
                 return Obstacle(
-                    problem.key, problem.inputs | problem.enclosing.inputs, problem.distance, problem.inputs
+                    problem.key, inputs, problem.distance, problem.inputs, 0, problem.is_forbidden
                 )
         return None
 
@@ -124,7 +125,14 @@ def fewest_edits(
 
 def _edits(space: Space, point: Point, obstacle: Obstacle, highest_rank: int = 2) -> Iterator[Edit]:
     ranked = [
-        (rank, obstacle.first and path not in obstacle.first, turn, -len(path), path, edit)
+        (
+            -1 if obstacle.is_forbidden and _makes_way(point, edit) else rank,
+            obstacle.first and path not in obstacle.first,
+            turn,
+            -len(path),
+            path,
+            edit,
+        )
         for path in obstacle.inputs
         for turn, (rank, edit) in enumerate(space.editor.edits_of(point.inputs, path))
         if rank <= highest_rank
@@ -132,6 +140,14 @@ def _edits(space: Space, point: Point, obstacle: Obstacle, highest_rank: int = 2
     return (
         entry[-1] for entry in sorted(ranked, key=lambda entry: (bool(entry[1]), *entry[:1], *entry[2:5]))
     )
+
+
+def _makes_way(point: Point, edit: Edit) -> bool:
+    """It unsets an attribute beside the one that was set last, as a rule of "exactly one" asks."""
+    if edit.value != "null" or len(edit.path) < 2:
+        return False
+    last = next((one.path for one in reversed(point.edits) if not one.empties), ())[: len(edit.path)]
+    return last[:-1] == edit.path[:-1] and last != edit.path
 
 
 def _rank(point: Point, obstacle: Obstacle) -> tuple[int, bool, int]:

@@ -6,9 +6,9 @@ from functools import cache
 from typing import Protocol
 
 from tfmatrix.exploration.aims import Aim
-from tfmatrix.exploration.blame import asks_for_input
+from tfmatrix.exploration.blame import asks_for_input, without_idle_doubt
 from tfmatrix.exploration.coverage import plan_passed
-from tfmatrix.exploration.replay import Replayer, with_fault
+from tfmatrix.exploration.replay import Replayer, with_fault, with_findings
 from tfmatrix.exploration.search import Fault, InputSearch, SearchResult
 from tfmatrix.exploration.shrinking import Values
 from tfmatrix.exploration.space import Space
@@ -52,6 +52,7 @@ class VariantRun:
         """Yields the cells to run, and takes their results."""
         if not self.explore and not any(map(_needs_other_inputs, self.results.values())):
             return
+        self.results |= {cell.id: self._less_in_doubt(cell, self.results[cell.id]) for cell in self.cells}
         anchors = yield from self._anchors()
         for anchor, first in anchors:
             space = cache(lambda: self.folders.space(anchor, first))  # noqa: B023 (used within this turn)
@@ -64,6 +65,15 @@ class VariantRun:
                 yield from self._rerun(replayer, found, first)
                 yield from self._replay(replayer, found, anchor, first)
                 return
+
+    def _less_in_doubt(self, cell: Cell, result: CellResult) -> CellResult:
+        if not self.explore or self.aim or cell.baseline or plan_passed(result):
+            return result
+        if all(finding.doubt != Doubt.INVENTED.key for finding in result.findings):
+            return result
+        space = self.folders.space(cell, result)
+        findings = tuple(without_idle_doubt(space, finding) for finding in result.findings)
+        return result if findings == result.findings else with_findings(result, findings)
 
     def _is_mendable(self, cell: Cell, result: CellResult) -> bool:
         if not self.explore or not _fails_in_plan(result) or cell.baseline:
@@ -82,7 +92,7 @@ class VariantRun:
         broken: list[tuple[Cell, CellResult]] = []
         for cell in sorted(self.candidates, key=_newest_first, reverse=True):
             if not (result := self.results.get(cell.id)):
-                [result] = yield [cell]
+                result = self._less_in_doubt(cell, *(yield [cell]))
             if cell.baseline and Stage.PLAN in result.stages:
                 [result] = yield [cell := _first_plan_of(cell.starting_side())]
                 return [(cell, result)] if plan_passed(result) or self._is_mendable(cell, result) else []

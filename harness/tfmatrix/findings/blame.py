@@ -105,8 +105,6 @@ class Blame:
             for one in self.source.influences_on(block, suspects, causes)
             if not (one.cause is Cause.DATA and one.subject.endswith(diagnostic.uncounted))  # never read
         ]
-        if error.kind is ErrorKind.UNCOUNTABLE:  # a search can rule out an invented value, and nothing else
-            influences = [one for one in influences if one.cause is not Cause.INVENTED] or influences
         return because_of(influences, finding) if influences else None
 
     def _rests_on_placement(self, finding: Finding, diagnostic: Diagnostic, block: Block) -> bool:

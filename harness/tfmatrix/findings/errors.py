@@ -1,8 +1,10 @@
 """Findings from a failed stage. An error that tfmatrix may have caused itself is `inconclusive`."""
 
+import posixpath
 import re
 from dataclasses import dataclass, replace
 
+from tfmatrix.config.filenames import INVENTED_VALUES, OWN_FOLDER
 from tfmatrix.findings.blame import Blame, members_mentioned, undecided
 from tfmatrix.findings.refusals import refused
 from tfmatrix.findings.source_map import SourceMap, common_address, kept_expression, member_at
@@ -57,6 +59,7 @@ class ErrorReader:
     def from_diagnostic(self, diagnostic: Diagnostic, outcome: Outcome) -> Finding:
         if not diagnostic.file and is_refused_import(diagnostic):
             diagnostic = self._at_its_import(diagnostic)
+        diagnostic = self._at_its_variable(diagnostic)
         if self.source.is_json_with_bom(diagnostic.file):  # Terraform speaks of braces and brackets
             diagnostic = replace(diagnostic, summary=Summary.BOM.value, detail="", line=1)
         error, address = parse_error(diagnostic.text), address_of(diagnostic)
@@ -94,6 +97,16 @@ class ErrorReader:
             self.blame.doubt(finding, diagnostic, each, member, outcome) for each in [block, *blocks[1:]]
         )
         return next(filter(None, doubts), finding)
+
+    def _at_its_variable(self, diagnostic: Diagnostic) -> Diagnostic:
+        """Recent cores point at a refused value, and the file of made-up values is nobody's."""
+        declared = parse_error(diagnostic.text).declared_at
+        if not declared or not (diagnostic.file or "").endswith(
+            f"{OWN_FOLDER}/{INVENTED_VALUES}.tfvars.json"
+        ):
+            return diagnostic
+        file = posixpath.normpath(posixpath.join(self.source.workspace.tree.root, declared[0]))
+        return replace(diagnostic, file=file, line=declared[1])
 
     def _at_its_import(self, diagnostic: Diagnostic) -> Diagnostic:
         """The provider's error has no place. The block that spells out most of what it quotes is meant."""

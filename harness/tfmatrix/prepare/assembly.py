@@ -7,7 +7,7 @@ from tfmatrix.config import limits
 from tfmatrix.config.blocks import list_blocks
 from tfmatrix.config.datafiles import DataFiles
 from tfmatrix.config.evaluator import Evaluator, Scope
-from tfmatrix.config.filenames import MADE_UP_FILES, is_configuration
+from tfmatrix.config.filenames import INVENTED_VALUES, MADE_UP_FILES, is_configuration
 from tfmatrix.config.graph import graph_of
 from tfmatrix.config.loader import Loader
 from tfmatrix.config.lookups import copy_lookups
@@ -174,7 +174,7 @@ class Assembly:
         }
         made_up, passed, notes = inputs.invented | explored, list(inputs.passed), list(inputs.notes)
         if made_up:
-            passed.insert(0, variables.values_file(self.loader.reader, root, "invented", made_up))
+            passed.insert(0, variables.values_file(self.loader.reader, root, INVENTED_VALUES, made_up))
         if names := [name for name in made_up if name in explored or inputs.of_unit.get(name) is None]:
             notes.append(f"Invented values for: {', '.join(names)}.")
         scope, data = self.scope(made_up), self._data.copy()

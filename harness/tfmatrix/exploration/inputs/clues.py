@@ -55,6 +55,7 @@ class Clues:
         self.declared, self._descriptions = declared, descriptions
         self.accepted: dict[Destination | None, list[Any]] = {}  # holds for every input that goes there
         self._known: defaultdict[InputPath, Known] = defaultdict(Known)
+        self.texts: dict[object, set[str | None]] = {}  # by block: those that its `count` or `for_each` has
         self._candidates: dict[object, list[Any]] = {}
         self._walk = cache(self._walked)  # until a use shows more of a type
 
@@ -238,9 +239,12 @@ class Clues:
         elif function == "split":
             self._note_maybe(last, *(first.data.join(["example"] * count) for count in (2, 3, 6)))
         elif function in ("startswith", "strcontains", "endswith"):
-            self._note_maybe(
-                first, f"example{last.data}" if function == "endswith" else f"{last.data}example"
-            )
+            before, after = ("", last.data) if function == "endswith" else (last.data, "")
+            # Another test may ask for its other end.
+            hints = (hint for path in first.made_of for hint in map(str, self._known[path].maybe))
+            has_open_end = str.endswith if after else str.startswith
+            halves = [hint for hint in hints if hint != PLAIN and has_open_end(hint, PLAIN)]
+            self._note_maybe(first, *(f"{before}{text}{after}" for text in (*halves, PLAIN)))
 
     def _note_equal(self, value: Value, other: Value, *, nearby: bool = False) -> None:
         if not value.made_of or not isinstance(other.data, str | int | float):

@@ -80,6 +80,8 @@ class Watcher(Scope):
         if self.stand_ins is not None:
             self.clues.note_allowed(name, arguments, self.stand_ins)
         result = super().call(name, arguments)
+        if name in ("abspath", "pathexpand") and result.data == arguments[0].data:
+            return arguments[0]  # so that the input is still seen to name a file
         if name == "contains" and isinstance(arguments[-1].data, str) and not arguments[-1].inputs:
             return result.given(self.clues.note_asked_key(arguments[0], arguments[-1].data))
         return result
@@ -118,6 +120,8 @@ class Watcher(Scope):
         instances = super().repeat(subject, block, argument, names)
         goal, decider = Branch(block[0].path, block[1].start), self.last.value
         self.clues.note_call(instances.form, [decider])
+        if goal not in self.clues.texts and (written := argument[1].value):
+            self.clues.texts[goal] = set(map(string, written.walk()))
         if not is_countable(decider):
             self.seen.reached.add(goal)
             self.seen.unsure[goal] = decider
