@@ -110,8 +110,11 @@ FAULTS = {
 }
 INNOCENT = {
     "an entry that the caller must match with another input": (
-        {"x": LIST, "ids": MAP},
-        rule("var.x", '"id-${try(zipmap(["a", "b"], split("|", var.ids[rule.value])), { b = null }).b}"'),
+        {"x": "type = map(object({ kind = string }))\ndefault = {}", "ids": MAP},
+        rule(
+            '[for k, v in var.x : try({ b = split("|", var.ids[k])[9] }, { b = null }) if v.kind == "view"]',
+            '"id-${rule.value.b}"',
+        ),
     ),
     "an option that needs another, as its description says": (
         {"x": LIST, "keys": f'{MAP}\ndescription = "Required with x."'},

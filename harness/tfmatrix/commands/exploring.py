@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from tfmatrix.config.modules import Definition, Module
-from tfmatrix.config.roles import is_deployment
+from tfmatrix.config.roles import is_deployment, is_reusable
 from tfmatrix.engine.cache import Cache, key_of
 from tfmatrix.engine.engine import Engine
 from tfmatrix.engine.testing import OnResult
@@ -111,7 +111,8 @@ class Explorer:
 
     def is_on_by_default(self, cell: Cell) -> bool:
         try:
-            return not is_deployment(self._assembly(cell).root)
+            root = self._assembly(cell).root
+            return is_reusable(root) or not is_deployment(root)
         except TfmatrixError:
             return False  # its cell says what is wrong
 

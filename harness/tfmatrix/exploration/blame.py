@@ -16,7 +16,7 @@ from tfmatrix.model.results import Finding, Stage
 from tfmatrix.support.wording.reasons import Doubt
 from tfmatrix.terraform.diagnostics import AllOf, AtLeastOne
 
-_TRIES = 60
+_TRIES = 120
 
 
 def is_fault(space: Space, point: Point, problem: Problem) -> bool:
@@ -201,7 +201,8 @@ def _can_be_avoided(
         # Inputs that the module forbids avoid nothing, and another error may only hide this one.
         new = (found for found in other.problems if found.key not in before)
         if found := other.problem(problem.key) or next(new, None):
-            return Obstacle(found.key, found.inputs | found.enclosing.inputs, found.distance, found.inputs)
+            off = NO_INPUTS if in_use == found.enclosing.goals else found.enclosing.inputs
+            return Obstacle(found.key, found.inputs | off, found.distance, found.inputs)
         return None
 
     outcome = climb(space, point, obstacle_in, _TRIES, may_edit)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from tfmatrix.exploration.inputs.edits import Edits, contradict, joined
+from tfmatrix.exploration.inputs.edits import Edit, Edits, contradict, joined
 from tfmatrix.exploration.simulation.records import Branch
 from tfmatrix.exploration.solver import Climb, fewest_edits, reach
 from tfmatrix.exploration.space import Point, Space
@@ -33,6 +33,7 @@ class Recipes:
     edits: dict[Branch, Edits] = field(default_factory=dict)
     failed: dict[Branch, Climb] = field(default_factory=dict)
     apart: list[tuple[set[Branch], set[Branch]]] = field(default_factory=list)  # halves of sets that failed
+    _clashing: list[set[Edit]] = field(default_factory=list)  # with the set that is being packed
     _sound: dict[Branch, tuple[int, Edits]] = field(default_factory=dict)  # under so many restrictions
     _tried: dict[Branch, list[Inputs]] = field(default_factory=dict)
 
@@ -73,6 +74,7 @@ class Recipes:
     def pack(self, goals: Sequence[Branch]) -> InputSet:
         """As many as go together, in their order. Those that cannot be had even alone move to `failed`."""
         packed = InputSet(self.space.at(()), ())
+        self._clashing.clear()
         for at in range(0, len(goals), _JOINED_AT_ONCE):
             packed = self._with(packed, goals[at : at + _JOINED_AT_ONCE])
         return packed
@@ -85,7 +87,7 @@ class Recipes:
                 continue
             if packed.goals and goal in simulation.reached and goal not in simulation.unsure:
                 packed = InputSet(packed.point, (*packed.goals, goal))
-            elif not contradict(edits, self.edits[goal]):
+            elif not contradict(edits, self.edits[goal]) and not self._clashes(goal):
                 edits = joined(edits, self.edits[goal])
                 added.append(goal)
         if not added or not self.has_time():
@@ -97,11 +99,17 @@ class Recipes:
             return self._with(packed, added)
         if len(added) > 1:
             return self._with(self._with(packed, added[: len(added) // 2]), added[len(added) // 2 :])
-        if added[0] not in self.blocks:
-            return packed
-        edits = joined(packed.point.edits, self.edits[added[0]])
-        outcome = reach(self.space, edits, (*packed.goals, *added), _TRIES_TO_JOIN)
-        return packed if outcome.obstacle else InputSet(outcome.point, (*packed.goals, *added))
+        if added[0] in self.blocks:
+            outcome = reach(self.space, edits, (*packed.goals, *added), _TRIES_TO_JOIN)
+        if not outcome.obstacle:
+            return InputSet(outcome.point, (*packed.goals, *added))
+        if new := set(edits) - set(packed.point.edits):
+            self._clashing.append(new)
+        return packed
+
+    def _clashes(self, goal: Branch) -> bool:
+        """As all the blocks inside one that did not go with the set do."""
+        return any(edits.issubset(self.edits[goal]) for edits in self._clashing)
 
     def _mend(self, goal: Branch) -> bool:
         """Whether the recipe had to change or go, for what real plans have taught since it was made."""
