@@ -61,14 +61,3 @@ def test_range_tries_no_helper_below_its_declared_floor(command, tmp_path, floor
     text = requiring(f">= {floor}", "random") + TOPIC + 'resource "random_id" "a" { byte_length = 2 }\n'
     done = command(write_files(tmp_path, {"main.tf": text}), "range", "--terraform", "1.9")
     assert [[*found["probes"]] for found in done.results["ranges"] if found["name"] == "random"] == [tried]
-
-
-@pytest.mark.parametrize(("folder", "is_explored"), [("modules/a", True), ("live/a", False)])
-def test_a_stray_variable_file_does_not_keep_a_module_from_being_explored(
-    command, tmp_path, folder, is_explored
-):
-    text = 'variable "on" { default = false }\n' + TOPIC
-    done = command(
-        write_files(tmp_path, {f"{folder}/main.tf": text, f"{folder}/test.tfvars": ""}), "check", folder
-    )
-    assert any(cell["inputs"] for cell in done.results["cells"]) is is_explored

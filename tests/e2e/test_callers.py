@@ -8,7 +8,8 @@ pytestmark = pytest.mark.binaries
 
 ON = ["--terraform", TERRAFORM, "--google", GOOGLE, "--runner", "local", "--out", "out"]
 MODULES = {
-    "alone/main.tf": """
+    "modules/alone/test.tfvars": "",  # which makes no deployment of it
+    "modules/alone/main.tf": """
         variable "places" { default = [] }
         variable "keys" { default = {} }
         resource "google_secret_manager_secret" "main" {
@@ -70,7 +71,7 @@ def findings(outcome, fixture):
 
 
 def test_an_option_that_fails_alone_is_a_finding(checked):
-    [found] = findings(checked, "alone")
+    [found] = findings(checked, "modules/alone")
     assert (found["kind"], [*found["inputs"]]) == ("invalid", ["places"])
 
 

@@ -15,6 +15,7 @@ THING = BlockSchema(
     {
         "name": AttributeSchema(TEXT, optional=True),
         "enabled": AttributeSchema(ValueType("bool"), optional=True),
+        "ports": AttributeSchema(ValueType("list", TEXT), optional=True),
         "mode": AttributeSchema(TEXT, optional=True, description='Possible values: ["FAST", "SAFE"]'),
     },
     {"rule": NestedSchema(RULE, Nesting.LIST), "only": NestedSchema(RULE, Nesting.LIST, max_items=1)},

@@ -156,6 +156,12 @@ def test_a_text_gets_both_of_the_ends_that_are_asked_for(tmp_path):
     assert inputs_by_block(space) == {"google_thing.main": {"x": "gs://example.zip"}}
 
 
+def test_an_attribute_that_would_be_a_null_in_a_list_is_set(tmp_path):
+    variable = "type = object({ port = optional(number) })\ndefault = null"
+    space = space_of(tmp_path, module(variable, "count = var.x == null ? 0 : 1\nports = [var.x.port]"))
+    assert inputs_by_block(space) == {"google_thing.main": {"x": {"port": 443}}}
+
+
 def test_a_file_is_made_up_behind_pathexpand(tmp_path):
     body = "count = var.x == null ? 0 : 1\nname = file(pathexpand(var.x))"
     [inputs] = inputs_by_block(space_of(tmp_path, module(OPTIONAL, body))).values()

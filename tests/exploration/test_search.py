@@ -91,6 +91,17 @@ def test_blocks_that_the_provider_keeps_apart_get_a_plan_each(tmp_path):
     assert (found.faults, found.missed) == ([], {})
 
 
+def test_a_member_whose_name_the_error_masks_is_set_and_no_fault(tmp_path):
+    def plan(inputs):
+        if inputs.get("on") and not inputs.get("key"):
+            return fails("one of `(sensitive),(sensitive)_wo` must be specified", 1)
+        return passes(*["main"] * bool(inputs.get("on")))
+
+    text = thing("main", "count = var.on ? 1 : 0", "private_key = var.key") + flags("on")
+    found, _ = searched(tmp_path, text + 'variable "key" { default = null }', plan)
+    assert (found.faults, found.missed) == ([], {})
+
+
 def test_an_error_without_a_place_costs_only_the_block_that_brings_it(tmp_path):
     def plan(inputs):
         return fails("No.", None) if inputs.get("b") else passes(*filter(inputs.get, "ac"))

@@ -1,5 +1,7 @@
 """From the error of a real plan to a restriction, and to better values."""
 
+import fnmatch
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tfmatrix.exploration.restrictions import (
@@ -18,6 +20,7 @@ from tfmatrix.exploration.space import Point, Space
 from tfmatrix.hcl.values import UNKNOWN, all_inputs, text_of
 from tfmatrix.model.addresses import member_path, without_keys
 from tfmatrix.model.results import Finding, Verdict
+from tfmatrix.model.secrets import MASK, is_secret_name
 from tfmatrix.plausible.candidates import asked_for, fits
 from tfmatrix.terraform.diagnostics import AllOf, AtLeastOne, AtMostOne, Form, ParsedError, parse_error
 from tfmatrix.terraform.error_kinds import OF_TYPES, ErrorKind
@@ -97,6 +100,10 @@ def _restriction(
 ) -> Restriction | None:
     error, named = parsed(finding), member_path(finding.name or "")
     demand = error.demand
+    if isinstance(demand, AtMostOne | AtLeastOne | AllOf) and any(MASK in one for one in demand.members):
+        if not (members := tuple(_unmasked(demand.members, block))):
+            return None
+        demand, named = replace(demand, members=members), "" if MASK in named else named
     match demand:
         case AtMostOne(members):
             return Exclusion(finding, (named, *members) if named and named not in members else members)
@@ -141,6 +148,13 @@ def _restriction(
         is_forbidden=is_forbidden,
         is_modules_fault=of_types and not any(map(space.clues.is_open, inputs)),
     )
+
+
+def _unmasked(members: tuple[str, ...], block: EvaluatedBlock) -> Iterator[str]:
+    """A member that is named like a secret may be masked in the error, as if it were one."""
+    secret = [one.path for one in block.arguments if is_secret_name(one.path.rpartition(".")[2])]
+    for member in members:
+        yield from fnmatch.filter(secret, member.replace(MASK, "*")) if MASK in member else [member]
 
 
 def _teach(space: Space, arguments: list[Argument], error: ParsedError) -> None:

@@ -150,10 +150,10 @@ class Watcher(Scope):
             )
         )
 
-    def lack(self, argument: Argument) -> None:
+    def lack(self, argument: Argument, null: Value) -> None:
         key = (argument.file.path, argument.member.start, None)
         self.seen.problems.append(
-            Problem(key, argument, argument.value.inputs, argument.enclosing, lacks_required=True)
+            Problem(key, argument, null.inputs, argument.enclosing, lacks_required=True)
         )
 
     def expect(self, argument: Argument, wanted: Type) -> None:
@@ -272,7 +272,10 @@ def _check_argument(watcher: Watcher, argument: Argument, wanted: Type, *, is_re
         error.inputs |= argument.value.inputs
         watcher.fail(argument, error)
     if is_required and argument.value.data is None:
-        watcher.lack(argument)
+        watcher.lack(argument, argument.value)
+    for element in argument.value.data if isinstance(argument.value.data, list) else ():
+        if element.data is None and element.inputs:  # providers take no null in a list
+            watcher.lack(argument, element)
 
 
 def _check_number(watcher: Watcher, blocks: list[Argument], schema: NestedSchema, above: Argument) -> None:
