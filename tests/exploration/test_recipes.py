@@ -162,6 +162,14 @@ def test_an_attribute_that_would_be_a_null_in_a_list_is_set(tmp_path):
     assert inputs_by_block(space) == {"google_thing.main": {"x": {"port": 443}}}
 
 
+def test_a_made_up_file_is_no_folder(tmp_path):
+    variable = (
+        f'{OPTIONAL}\nvalidation {{ condition = var.x == null ? true : length(fileset(var.x, "*")) > 9 }}'
+    )
+    space = space_of(tmp_path, module(variable, "count = var.x == null ? 0 : 1\nname = file(var.x)"))
+    assert inputs_by_block(space) == {}
+
+
 def test_a_file_is_made_up_behind_pathexpand(tmp_path):
     body = "count = var.x == null ? 0 : 1\nname = file(pathexpand(var.x))"
     [inputs] = inputs_by_block(space_of(tmp_path, module(OPTIONAL, body))).values()

@@ -353,6 +353,8 @@ class Scope(Interpreter):
     def file(self, function: str, path: Value, more: Value | None = None, *_: Value) -> Value | None:
         """What a function of files gives. None if its path leads where tfmatrix does not read."""
         if made_up := MADE_UP_FILES.get(posixpath.normpath(text_of(path))):
+            if function == "fileset":
+                return Value(Members())
             content = made_up.encode()
         elif not (place := self.evaluator.locate(text_of(path))):
             return None
