@@ -17,7 +17,7 @@ from tfmatrix.migrate.arguments import Knowledge
 from tfmatrix.migrate.blockers import Blockers
 from tfmatrix.migrate.draft import Draft
 from tfmatrix.migrate.objects import Made, values_at
-from tfmatrix.migrate.patches import patch_of, write_all
+from tfmatrix.migrate.patches import Changed, patch_of, write_all
 from tfmatrix.migrate.proof import Proof
 from tfmatrix.migrate.rules import Rules, shipped_rules
 from tfmatrix.migrate.watching import aim_at
@@ -53,18 +53,17 @@ def migrate(options: Options, directory: Path, *, write: bool) -> ExitCode:
         start, known = _knowledge(session, cells[0], job)
         draft = _draft(session, cells[0], known)
         firsts, trials = _inputs(session, cells, draft)
-        if _is_done(draft, start, firsts) and all(
-            map(plan_passed, results := session.engine.run([_alone(c) for c in trials]))
-        ):
+        files: Changed = {}
+        if results := _plans_if_done(session, draft, start, firsts, trials):
             note = f"The code needs a later release than {start} already, and plans on {known.target}."
-            migration, files = Migration(start, known.target, notes=(Remark(None, None, "", note),)), {}
+            migration = Migration(start, known.target, notes=(Remark(None, None, "", note),))
         else:
             proof = Proof(_informed(session, draft, firsts, trials), trials, session.engine, session.builder)
             proof.settle()
             versions = partial(session.module_versions, core=cells[0].core.name)
             blockers = Blockers(draft, cells[0], session.builder, versions)
             account = Account(proof, job.target.workspace.secrets, is_written=write)
-            migration, files = account.migration(start, [*blockers.remarks()]), dict(account.files)
+            migration, files = account.migration(start, [*blockers.remarks()]), account.files
             results = [_with_errors(trial.results) for trial in proof.trials]
         if write:
             write_all(draft.package.top, files)
@@ -134,19 +133,24 @@ def _inputs(session: Session, cells: Sequence[Cell], draft: Draft) -> tuple[list
     )
     trials = []
     for cell, start, first in zip(cells, starts, explored.results, strict=True):
-        trials.append(cell.with_inputs(first.inputs))
+        trials.append(cell.with_inputs(first.inputs).without(first.refused))
         more = [result.inputs for own, result in explored.more if own.id == start.id and plan_passed(result)]
         for number, inputs in enumerate(more, 1):
             trials.append(replace(cell.with_inputs(inputs), variant=explored_variant(cell.variant, number)))
     return explored.results, [*trials, *on_states]
 
 
-def _is_done(draft: Draft, start: str, firsts: Sequence[CellResult]) -> bool:
-    """As after an earlier run: the code forbids the old release and fails there, and has nothing to edit."""
+def _plans_if_done(
+    session: Session, draft: Draft, start: str, firsts: Sequence[CellResult], cells: Sequence[Cell]
+) -> list[CellResult]:
+    """After an earlier run, the code forbids the old release and fails there, and has nothing to edit."""
     fails = all(any(f.kind is Verdict.UNSUPPORTED for f in result.findings) for result in firsts)
     has_work = any(site.edit or not site.options for site in draft.sites)
-    allowed = (all(r.allows(version) for r in draft.requirements) for version in (start, draft.known.target))
-    return fails and not has_work and [*allowed] == [False, True]
+    allowed = [all(r.allows(version) for r in draft.requirements) for version in (start, draft.known.target)]
+    if has_work or not fails or allowed != [False, True]:
+        return []
+    plans = session.engine.run([_alone(cell.without(())) for cell in cells])
+    return plans if all(map(plan_passed, plans)) else []
 
 
 def _informed(session: Session, draft: Draft, firsts: Sequence[CellResult], cells: Sequence[Cell]) -> Draft:
@@ -166,7 +170,7 @@ def _informed(session: Session, draft: Draft, firsts: Sequence[CellResult], cell
         return [value for attributes in own for value in values_at(attributes, path)]
 
     return (
-        _draft(session, cells[0], replace(draft.known, warnings=warnings, held=held))
+        _draft(session, cells[0].without(()), replace(draft.known, warnings=warnings, held=held))
         if draft.sites
         else draft
     )

@@ -103,10 +103,8 @@ class JobRun:
 
     def afresh(self, start: Side) -> Iterator[Transcript]:
         """Both sides applied from nothing, and then `start` planned on what the target left."""
-        age, steps = ObjectAge.NEW, steps_for(Role.BASELINE, Start.FRESH, Rehearsals())
-        yield (
-            old := self._baseline(self.task(Scenario(Role.BASELINE, start, Start.FRESH, steps), age, None))
-        )
+        steps = steps_for(Role.BASELINE, Start.FRESH, Rehearsals())
+        yield (old := self._read_back(Scenario(Role.BASELINE, start, Start.FRESH, steps), None))
         if not old.snapshot:
             return
         scenario, kept = Scenario(Role.BASELINE, self.job.target, Start.FRESH, steps), None
@@ -115,10 +113,18 @@ class JobRun:
             self.blobs = self.blobs | {digest(others): others}
             kept = replace(old.snapshot, state=digest(others), api=None)
             scenario = replace(scenario, start=Start.APPLIED, steps=(Step.RESTORE, *steps))
-        yield (new := self._baseline(self.task(scenario, age, kept)))
+        yield (new := self._read_back(scenario, kept))
         if new.snapshot:
             back = Scenario(Role.BASELINE, start, Start.APPLIED, (Step.RESTORE, Step.CONTROL))
-            yield self._shared(self.task(back, age, replace(new.snapshot, control=())))
+            yield self._shared(self.task(back, ObjectAge.NEW, replace(new.snapshot, control=())))
+
+    def _read_back(self, scenario: Scenario, left: Snapshot | None) -> Transcript:
+        """With its state refreshed on new objects, since an apply leaves some attributes unread."""
+        seen = self._baseline(task := self.task(scenario, ObjectAge.NEW, left))
+        if not seen.snapshot or seen.of(Step.REFRESH):
+            return seen
+        read = self._shared(replace(task, steps=(Step.RESTORE, Step.REFRESH), snapshot=seen.snapshot))
+        return replace(seen, snapshot=read.snapshot or seen.snapshot)
 
     def destroyed(self, start: Side) -> Iterator[Transcript]:
         """Both sides applied from nothing, and destroyed."""

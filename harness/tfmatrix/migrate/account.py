@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from tfmatrix.migrate.patches import Changed, lines_between
 from tfmatrix.migrate.proof import Proof
 from tfmatrix.migrate.sites import Site
-from tfmatrix.migrate.trials import Objection, Trial, Weight
+from tfmatrix.migrate.trials import Objection, Weight
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.migration import Migration, MigrationEdit, Remark
+from tfmatrix.model.results import Verdict
 from tfmatrix.model.secrets import Scrubber
 from tfmatrix.support.wording.reasons import GapKind
-from tfmatrix.terraform.diagnostics import address_of
+from tfmatrix.terraform.diagnostics import address_of, kind_of
 
 # These are about blocks, which the account names itself.
 _TOLD_APART = {gap.key for gap in (GapKind.REFUSED, GapKind.NOT_CREATED, GapKind.ALSO_IN_CONTROL)}
@@ -25,19 +26,19 @@ class Account:
             is_written,
         )
         self._verdicts = {site: proof.verdict(site) for site in self._draft.sites if site.edit}
-        self._unclaimed = [
-            one for one in proof.objections if not any(self._explains(s, one) for s in proof.blamed(one))
-        ]
+        self._unclaimed = [one for one in proof.objections if all(site.options for site in proof.blamed(one))]
+        real = {
+            one for trial in proof.trials if not trial.cell.configuration.explored for one in trial.errors
+        }
+        refused = (one for one in self._unclaimed if one.finding and one.finding.kind is Verdict.INVALID)
+        self._of_made_up_values = [one for one in refused if one not in real]
+        self._unclaimed = [one for one in self._unclaimed if one not in self._of_made_up_values]
         for site, (is_proved, why) in [*self._verdicts.items()]:
             if site.edit and site.edit.is_guess and not is_proved:
                 site.refute(f"that could not be proved: {why}")
                 site.options.clear()
                 del self._verdicts[site]
         self.files: Changed = self._draft.files(with_constraints=True)
-
-    @staticmethod
-    def _explains(site: Site, objection: Objection) -> bool:
-        return not site.options
 
     def migration(self, start: str, blockers: Sequence[Remark]) -> Migration:
         blockers = [Remark(*self._place(b.file or "", b.line or 1), b.subject, b.text) for b in blockers]
@@ -94,7 +95,8 @@ class Account:
                 advice = (
                     "Mend it by hand." if one.weight is Weight.ERROR else "Decide whether to accept that."
                 )
-                yield self._remark(one, f"{_sentence(one.text)} {advice}")
+                rules = self._draft.known.rules.at(_type(f".{one.unit}"), one.path)
+                yield self._remark(one, f"{_sentence(one.text)} {rules[0].why if rules else advice}")
         raised = {requirement for requirement, _, _ in self._draft.constraints()}
         for requirement, file in self._draft.requirements.items():
             if file and requirement not in raised and not requirement.allows(self._draft.known.target):
@@ -123,6 +125,12 @@ class Account:
         compared = {without_keys(address) for trial in trials for address in trial.compared}
         told = {unit for site in self._draft.sites if not site.options for unit in self._draft.units(site)}
         told |= {one.unit for one in self._proof.objections if one.weight is Weight.ERROR}
+        edited = {unit for site in self._verdicts for unit in self._draft.units(site)}
+        for one in self._proof.objections:
+            if one.weight is Weight.DOUBT and one.unit not in edited:
+                yield self._remark(one, _sentence(one.text))
+        for one in self._of_made_up_values:
+            yield self._remark(one, f"With made-up inputs: {one.text.removesuffix('.')}.")
         for trial in self._proof.trials:
             # The values that a search made up may be refused, so there any one set of them will do.
             is_real = not trial.cell.configuration.explored
@@ -131,39 +139,40 @@ class Account:
             lacking = set(map(without_keys, planned - answered)) - told - (set() if is_real else compared)
             if not answered and (is_real or not compared) and (planned or trial.result.incomplete):
                 if not (told and not planned):
-                    yield Remark(None, None, trial.result.id, _sentence(self._why(trial, set())))
+                    yield Remark(None, None, trial.result.id, self._why(set()))
                 continue
+            for part in trial.result.left_out:
+                if part.reason == GapKind.REFUSED.key and part.address not in told | (
+                    set() if is_real else compared
+                ):
+                    yield self._about(part.address, self._why({part.address}))
             for unit in sorted(lacking):
-                yield self._about(unit, _sentence(self._why(trial, {unit})))
+                yield self._about(unit, self._why({unit}))
             for gap in trial.result.gaps if is_real else ():
                 if gap.kind not in _TOLD_APART and not any(unit in gap.text for unit in lacking | told):
                     yield Remark(None, None, gap.subject, gap.text)
 
-    def _why(self, trial: Trial, units: set[str]) -> str:
-        reason = self._proof.trouble(units) or next(iter(trial.result.incomplete), "")
-        return reason or (
-            "the new code could not be created afresh" if trial.result.rehearsed else "it has errors"
-        )
+    def _why(self, units: set[str]) -> str:
+        return _sentence(self._proof.trouble(units) or "it could not be created afresh on both sides")
 
     def _way_back(self) -> tuple[bool | None, tuple[str, ...]]:
         """The old release plans its own code on the new one's state."""
-        types: set[str] = set()
-        unreadable: set[str] = set()
-        is_known = False
+        tried, unreadable, answers = set[str](), set[str](), set[bool | None]()
         for trial in self._proof.trials:
             own = {_type(address) for address in trial.made[1].resources} if trial.made else set()
-            if own - types and (back := next(trial.created, None)):
-                types |= own
-                errors = [error for outcome in back.outcomes for error in outcome.errors]
-                failed = any(not outcome.succeeded for outcome in back.outcomes)
-                named = (address_of(error) or error.text for error in errors)
-                unreadable |= (
-                    {kind for text in named for kind in own if f"{kind}." in text} or {""}
-                    if failed
-                    else set()
-                )
-                is_known = True
-        return (not unreadable if is_known else None), tuple(sorted(unreadable - {""}))
+            if own - tried and (back := next(trial.created, None)):
+                tried |= own
+                errors = [
+                    e
+                    for one in back.outcomes
+                    for e in one.errors
+                    if kind_of(e).verdict is Verdict.STATE_REJECTED
+                ]
+                unreadable |= {
+                    kind for e in errors for kind in own if f"{kind}." in f"{address_of(e)} {e.text}"
+                }
+                answers.add(False if errors else all(one.succeeded for one in back.outcomes) or None)
+        return False if False in answers else answers == {True} or None, tuple(sorted(unreadable))
 
 
 def _type(address: str) -> str:

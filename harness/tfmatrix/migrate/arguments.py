@@ -143,7 +143,7 @@ class _Survey:
             advice = rules[0].why if rules else "Decide what takes its place."
             usable = [rule for rule in rules if rule.to or rule.value or rule.remove]
             options = [self._by_rule(member, rule) for rule in usable]
-            options += [] if any(rule.person for rule in rules) else self._derived(member)
+            options += [] if rules else self._derived(member)
             return self.site(name, options, f"google {self.known.target} {fate} `{name}`. {advice}", member)
         if not member.value:
             return None
@@ -310,21 +310,21 @@ class _Survey:
         pieces = _blocks(body, name, old, was or now, now)
         why = f"google {self.known.target} takes it only as blocks."
         summary = f"`{name}` is written as blocks" if pieces else f"the empty `{name}` is removed"
-        for rule in (rule for rule in rules if rule.adds):
-            more = {
-                key: body.fill(template, old) for key, template in rule.adds.items() if not body.named(key)
-            }
-            more = {key: "true" if fixed(value) is VARIES else value for key, value in more.items()}
-            if added := [Piece(key, value) for key, value in more.items() if value not in (NULL, "false")]:
-                both = [*added, *pieces]
-                yield Option(
-                    f"{summary}, and `{added[0].name}` is set",
-                    rule.why,
-                    lambda file, both=both: file.swap(member, body.member, both),  # type: ignore[misc]
-                    sets=tuple((*body.path, key) for key in more),
-                    source=rule.link,
+
+        def writing(*all_of: Piece) -> Callable[[Rewriter], None]:
+            return lambda file: file.swap(member, body.member, all_of)
+
+        for rule in rules:
+            wanted = (
+                key for key, test in rule.adds.items() if fixed(body.fill(test, old)) not in (None, False)
+            )
+            if added := [Piece(key, "true") for key in wanted if not body.named(key)]:
+                sets, said = (
+                    tuple((*body.path, one.name) for one in added),
+                    f"{summary}, with `{added[0].name}`",
                 )
-        yield Option(summary, why, lambda file: file.swap(member, body.member, pieces))
+                yield Option(said, rule.why, writing(*added, *pieces), sets=sets, source=rule.link)
+        yield Option(summary, why, writing(*pieces))
 
 
 def _blocks(body: Body, name: str, value: str, old: BlockSchema, new: BlockSchema) -> list[Piece]:

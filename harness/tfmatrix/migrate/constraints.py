@@ -17,11 +17,8 @@ def raised(text: str, target: Version, floor: Version) -> str:
         operator, [parsed] = match[1] or "", Constraint.parse(match[0]).clauses
         allows, precision = parsed.allows(target), parsed.precision
         if allows and operator in (">=", ">", "~>") and parsed.version < floor:
-            operator, version, precision = (
-                operator.replace(">=", ">").replace(">", ">=", operator != "~>"),
-                floor,
-                3 if floor.patch and operator != "~>" else max(precision, 1 + bool(floor.minor)),
-            )
+            operator, version = ">=" if operator == ">" else operator, floor
+            precision = max(precision, 3 if floor.patch and operator == ">=" else 2 if floor.minor else 1)
         elif allows or operator == "!=" or parsed.version > target:
             return match[0]
         elif operator == "<":

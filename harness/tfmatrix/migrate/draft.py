@@ -1,6 +1,5 @@
 """All sites of a configuration, and its files with their present edits."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +10,7 @@ from tfmatrix.config.graph import graph_of
 from tfmatrix.config.modules import File, Module
 from tfmatrix.config.overlay import Overlay
 from tfmatrix.config.packages import join, parent
-from tfmatrix.hcl.syntax import Literal
+from tfmatrix.hcl.syntax import string
 from tfmatrix.index.names import PROVIDER, Name
 from tfmatrix.migrate.arguments import Knowledge, argument_sites, bodies_in, owner_of, pin, removed_types
 from tfmatrix.migrate.constraints import floor_for, raised
@@ -146,8 +145,10 @@ class Draft:
                     rewriter(site.file).add_after(site.definition.parts[0][1], source)
         for requirement, file, new in self.constraints() if with_constraints else ():
             for value in (part for one in file.document.body.expressions() for part in one.walk()):
-                is_there = isinstance(value, Literal) and file.document.line(value.start) == requirement.line
-                if is_there and re.fullmatch(f'"?{re.escape(requirement.constraint)}"?', str(value.value)):  # type: ignore[attr-defined]
+                if (
+                    string(value) == requirement.constraint
+                    and file.document.line(value.start) == requirement.line
+                ):
                     rewriter(file).set_string(value, new)
         edited = {path: (self.content(path), one.result()) for path, one in rewriters.items()}
         return {path: pair for path, pair in edited.items() if pair[0] != pair[1]}

@@ -18,6 +18,7 @@ OWN_LABELS = re.compile(r"(terraform|effective)_(labels|annotations)|goog-terraf
 _FROM_A_PREFIX = re.compile(rb"\d{18}[0-9a-f]{8}")  # what `name_prefix` is followed by
 _SERVERS_ID = re.compile(r"(?<=/)\d{12}$")
 _TOKEN = re.compile(r"etag|\w*[fF]ingerprint|id|uid|kind|\w*Time(stamp)?")
+_ORDER_OF_CREATION = "#pools"
 _ZEROS = {"false", "0", "{}", '"0"'}
 
 
@@ -45,7 +46,7 @@ class Made:
         for key, fields in json.loads(self.api)["objects"].items():
             plain = json.loads(_FROM_A_PREFIX.sub(b"", json.dumps([key, fields]).encode()))
             found[plain[0]].update(leaf for leaf in leaves(plain[1]) if not _is_token(leaf[0]))
-        return found
+        return {key: own for key, own in found.items() if not key.endswith(_ORDER_OF_CREATION)}
 
     @cached_property
     def blocks(self) -> set[str]:
@@ -77,8 +78,10 @@ class Made:
             ids = [re.split("[/:]", text) for text in texts]
             ends = (zip(wanted, reversed(parts), strict=False) for parts in ids if parts[-1] == wanted[0])
             scores[address] = max((sum(a == b for a, b in pairs) for pairs in ends), default=0)
-            scores[address] += any(wanted[0] in parts for parts in ids)
+            scores[address] += bool(is_note) and any(wanted[0] in parts for parts in ids)
         best = max(scores.values(), default=0)
+        if not best and len(wanted) > 5:  # such as a cluster's first pool
+            return self.owners(name.rsplit("/", 2)[0])
         return [address for address, score in scores.items() if score and (is_note or score == best)]
 
 
@@ -124,11 +127,11 @@ def differences(old: Leaves, new: Leaves) -> dict[Path, Difference]:
     return found
 
 
-def is_named_alike(attribute: str, api_field: Path) -> bool:
-    """As `enable_shielded_nodes` and `shieldedNodes.enabled`."""
+def is_named_alike(attribute: Path, api_field: Path) -> bool:
+    """As `enable_shielded_nodes` and `shieldedNodes.enabled`. A single word counts with its block's."""
     own, other = (
-        {word.lower().rstrip("sde") for word in re.findall("[A-Z]?[a-z0-9]+", text)}
-        for text in (attribute, " ".join(api_field[-2:]))
+        {word.lower().rstrip("sde") for word in re.findall("[A-Z]?[a-z0-9]+", " ".join(path))}
+        for path in (attribute[-1 if "_" in attribute[-1] else -2 :], api_field[-2:])
     )
     return 2 * len(own & other) > len(own)
 

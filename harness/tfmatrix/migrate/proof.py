@@ -3,12 +3,13 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from tfmatrix.config.roles import is_deployment
 from tfmatrix.engine.engine import Engine
 from tfmatrix.index.names import PROVIDER
 from tfmatrix.migrate.draft import Draft
-from tfmatrix.migrate.expressions import VARIES, fixed
+from tfmatrix.migrate.expressions import NULL, VARIES, fixed
 from tfmatrix.migrate.objects import Made, are_equal, is_named_alike
 from tfmatrix.migrate.patches import Changed, lines_between
 from tfmatrix.migrate.sites import ABOUT_DESTROY, Site
@@ -48,47 +49,52 @@ class Proof:
         self.tried, self.trials = self.draft.files(), []
         edited = {path: new for path, (_, new) in self.tried.items()}
         cells = [replace(c, configuration=replace(c.configuration, edited=edited)) for c in self._cells]
+        # With errors to come, a first plan finds them without an apply.
+        has_errors = any(not site.options for site in self.draft.sites)
         # Most wrong edits show under any inputs, so the others wait for the first.
         for batch in (cells[:1], cells[1:]):
-            for cell, result in zip(batch, self._engine.run(batch), strict=True):
-                assembly = self._builder.source(
-                    replace(cell.configuration, edited={}), cell.core, cell.provider
-                )
+            firsts = [replace(cell, baseline=None) if has_errors else cell for cell in batch]
+            for cell, result in zip(batch, self._engine.run(firsts), strict=True):
+                written = replace(cell.configuration, edited={}, left_out=())
+                assembly = self._builder.source(written, cell.core, cell.provider)
                 self.trials.append(
                     Trial.run(self._engine, Trial(cell, assembly, self.draft.known, [result]), is_hopeless)
                 )
-            if not to_the_end and self._react(only_asks=True):
+            if not to_the_end and any(self._wrong()):
                 return False
         return True
 
-    def _react(self, *, only_asks: bool = False) -> bool:
-        """Errors hide the rest, and a wrong argument makes what reads it differ too."""
+    def _wrong(self) -> tuple[dict[Site, str], list[Site]]:
+        """The sites whose present option is refuted, and those seen to need the edit that they hold back."""
         errors = [one for trial in self.trials for one in trial.errors]
-        refuted = {site: one.text for one in errors for site in self.blamed(one) if site.options}
-        objections = [] if refuted else self.objections
-        refuted |= {s: one.text for one in objections for s in self.blamed(one) if s.options and not s.read}
-        needed = [] if errors and refuted else [site for site in self.draft.sites if self._is_needed(site)]
-        unclaimed = (one for one in objections if one.weight is Weight.CHANGE and not self.blamed(one))
-        if only_asks:
-            return bool(refuted or needed)
-        is_pinned = sum(self.draft.add_pins(one.unit, one.path, one.before) for one in [*unclaimed])
-        if not (refuted or needed or is_pinned):
-            refuted = {
-                site: "it reads another value"
-                for site in self.draft.sites
-                if self._reads_equal(site) is False
-            }
-            waiting = (s for one in objections for s in self.blamed(one) if s.options[1:] and not s.edit)
-            refuted = refuted or dict.fromkeys(waiting, "what reads it changes")
-            for site in () if refuted else self.draft.sites:
-                if any(self._destroy(site, trial) is False for trial in self.trials):
+        if refuted := {site: one.text for one in errors for site in self.blamed(one) if site.options}:
+            return refuted, []  # errors hide the rest
+        needed = [site for site in self.draft.sites if self._is_needed(site)]
+        blamed = ((site, one) for one in self.objections for site in self.blamed(one))
+        return {s: one.text for s, one in blamed if s.options and not s.read and s not in needed}, needed
+
+    def _react(self) -> bool:
+        """Whether anything is to be tried in another way."""
+        refuted, needed = self._wrong()
+        unclaimed = [one for one in self.objections if one.weight is Weight.CHANGE and not self.blamed(one)]
+        changing = {one.unit for one in unclaimed if self.draft.add_pins(one.unit, one.path, one.before)}
+        changing.update(*map(self.draft.units, (*refuted, *needed)))
+        # A wrong argument makes what reads it differ too.
+        unsettled = self.draft.graph.downstream(changing)
+        objected = {site for one in self.objections for site in self.blamed(one)}
+        for site in self.draft.sites:
+            if site.options and unsettled.isdisjoint(self.draft.units(site)):
+                if site.read and (
+                    self._reads_equal(site) is False if site.edit else site in objected and site.options[1:]
+                ):
+                    refuted[site] = "it reads another value"
+                elif not changing and any(self._destroy(site, trial) is False for trial in self.trials):
                     refuted[site] = "a destroy does not do what it did"
         for site in needed:
             site.options.append(site.options.pop(0))
         for site, reason in refuted.items():
-            if site not in needed:
-                site.refute(reason)
-        return bool(refuted or needed or is_pinned)
+            site.refute(reason)
+        return bool(refuted or changing)
 
     @property
     def objections(self) -> list[Objection]:
@@ -108,13 +114,14 @@ class Proof:
 
     def blamed(self, objection: Objection) -> list[Site]:
         """The sites that it is about."""
-        if objection.weight is Weight.NOTE:
+        if objection.weight in (Weight.NOTE, Weight.DOUBT):
             return []
         own = [
             site for site in self.draft.sites if not site.read and objection.unit in self.draft.units(site)
         ]
         if objection.weight in (Weight.LOSS, Weight.HINT):
-            return [s for s in own if s.edit and any(is_named_alike(p[-1], objection.path) for p in s.paths)]
+            tried = (site for site in own if site.edit or site.refuted)
+            return [s for s in tried if any(is_named_alike(p, objection.path) for p in s.paths)]
         path, finding = objection.path, objection.finding
         if objection.weight is Weight.ERROR and finding:
             file = self.draft.located(finding.file or "")
@@ -125,9 +132,10 @@ class Proof:
             found = (
                 [s for s in named if s in there]
                 or named
-                or [s for s in there if s.read or s.old != "null" or not s.path]
+                or [s for s in there if s.read or s.old != NULL or not s.path]
                 # A block may need one of its arguments, and have lost the only one.
                 or [s for s in own if s.edit and not s.edit.sets and s.path[:-1] == path[:-1] != ()]
+                or [s for s in own if s.refuted and not path]
             )
         else:
             found = [s for s in own if path and any(p[: len(path)] == path[: len(p)] for p in s.paths)]
@@ -179,13 +187,10 @@ class Proof:
         """Whether its edit is proved, with how or why not."""
         assert site.edit
         for one in self.objections:
-            takes_away = site.old != "null" and not site.read
-            counts = one.weight in (Weight.ERROR, Weight.CHANGE) or (one.weight is Weight.LOSS and takes_away)
-            is_around = one.weight is Weight.ERROR and not any(s is site for s in self.blamed(one))
-            if (counts and not is_around and one.unit in (*self._reach(site), "")) or site in self.blamed(
-                one
-            ):
-                return False, f"{one.unit}: {one.text}" if one.unit not in one.text else one.text
+            counts = one.weight in (Weight.CHANGE, Weight.DOUBT)
+            counts |= one.weight is Weight.LOSS and site.old != NULL and not site.read
+            if (counts and one.unit in (*self._reach(site), "")) or site in self.blamed(one):
+                return False, one.text if one.unit in one.text else f"{one.unit}: {one.text}"
         units = self.draft.units(site)
         if site.read and site.path[0] != "lifecycle":
             if self._reads_equal(site):
@@ -224,16 +229,16 @@ class Proof:
 
     def trouble(self, units: set[str]) -> str:
         """Why these blocks have no answer, if a result says."""
-        for result in (trial.result for trial in self.trials):
-            for finding in result.findings:
+        for trial in self.trials:
+            for finding in (finding for result in trial.results for finding in result.findings):
                 if finding.kind in UNDECIDED and without_keys(finding.address or "") in units:
                     return finding.summary
+            result = trial.result
             if units & {part.address for part in result.left_out}:
                 return "it could only be rehearsed with a part left out"
-            is_hit = not result.rehearsed or units & set(map(without_keys, result.not_rehearsed))
-            if is_hit and result.incomplete:
-                return next(
-                    (text for text in result.incomplete if any(u in text for u in units)),
-                    result.incomplete[0],
-                )
+            if not result.rehearsed or units & set(map(without_keys, result.not_rehearsed)):
+                named = (text for text in result.incomplete if any(unit in text for unit in units))
+                return next(chain(named, result.incomplete), "the new code has errors")
+            if trial.failure and (not trial.made or units.isdisjoint(map(without_keys, trial.compared))):
+                return trial.failure
         return ""

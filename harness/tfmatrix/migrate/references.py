@@ -9,7 +9,7 @@ from tfmatrix.config.modules import Definition, File, Module, referred
 from tfmatrix.hcl import syntax
 from tfmatrix.hcl.syntax import Call, Expression, Loop, Member, Reference, Selection, Step, Template, string
 from tfmatrix.migrate.arguments import Knowledge, owner_of
-from tfmatrix.migrate.expressions import Text, native
+from tfmatrix.migrate.expressions import Text, native, operand
 from tfmatrix.migrate.sites import (
     AS_IT_IS,
     Option,
@@ -232,7 +232,7 @@ class _Finder:
             is_followed = rule.to and (is_ignored or not rule.value)
             if template := "self." + rule.to.replace(".", "[0].") if is_followed else rule.read:
                 templates.append((template, rule.why, rule.link))
-        if not any(rule.person for rule in rules):
+        if not (templates or any(rule.person for rule in rules)):
             held = known.held(origin.module, origin.definition, (*origin.path, name))
             paths = successors(name, known.said(origin.definition, old, name), old, new)
             for other in new.attributes if any(isinstance(one, str) and one for one in held) else ():
@@ -274,15 +274,23 @@ class _Finder:
             return [lone] * (is_single and not self._is_repeated(read)) if is_indexed else [AS_IT_IS]
         key, keys = found
         item = "item" + (f".{key}" if key else "")
+        # Google may give a link back in full.
+        tests = [f"{item} == {{}}", f"endswith({item}, {{}})"][:: -1 if key == "url" else 1]
         if not is_indexed:
-            lookup = f"[for item in {whole} : item if {item} == key][0]"
-            return [AS_IT_IS, _option(read, f"[for key in {keys} : {lookup}]{read.text(1)}", why)]
-        listed = Text.parse(keys)
-        is_at_hand = (
-            isinstance(listed.tree, syntax.Sequence) and index.isdigit() and int(index) < len(listed.parts)
+            lookups = (f"[for item in {whole} : item if {test.format('key')}][0]" for test in tests)
+            return [
+                AS_IT_IS,
+                *(_option(read, f"[for key in {keys} : {one}]{read.text(1)}", why) for one in lookups),
+            ]
+        parts = listed.parts if isinstance((listed := Text.parse(keys)).tree, syntax.Sequence) else []
+        wanted = (
+            str(parts[int(index)]) if index.isdigit() and int(index) < len(parts) else indexed(keys, index)
         )
-        wanted = str(listed.parts[int(index)]) if is_at_hand else indexed(keys, index)
-        return [_option(read, f"[for item in {whole} : item{read.text(2)} if {item} == {wanted}][0]", why)]
+        texts = (
+            f"[for item in {whole} : item{read.text(2)} if {test.format(operand(wanted))}][0]"
+            for test in tests
+        )
+        return [_option(read, text, why) for text in texts]
 
     def _written(self, read: _Read) -> list[Member] | None:
         """The members that fill the list. None if that is not plain from the code."""

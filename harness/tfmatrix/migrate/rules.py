@@ -29,6 +29,7 @@ class Rule:
     remove: bool = False
     person: bool = False
     google_fills: dict[str, Any] = field(default_factory=dict)
+    google_ignores: str = ""
     source: str = ""
 
     @property

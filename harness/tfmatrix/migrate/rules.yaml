@@ -22,6 +22,7 @@
   type: google_sql_database_instance
   name: settings.authorized_gae_applications settings.crash_safe_replication settings.replication_type
   remove: true
+  google_ignores: settings.authorizedGaeApplications settings.crashSafeReplicationEnabled settings.replicationType
   why: Only first-generation instances had it, and those are gone.
 - google: 4.0.0
   type: google_spanner_instance
@@ -46,14 +47,14 @@
   type: google_container_cluster
   name: workload_identity_config.identity_namespace
   to: workload_pool
+  google_ignores: workloadIdentityConfig.identityNamespace
   why: It has a new name.
 - google: 4.0.0
   type: google_container_cluster google_container_node_pool
   name: "*workload_metadata_config.node_metadata"
   to: mode
   value: >-
-    old == null ? null : old == "GKE_METADATA_SERVER" ? "GKE_METADATA" : old == "EXPOSE" ? "GCE_METADATA"
-    : old == "UNSPECIFIED" ? "MODE_UNSPECIFIED" : old
+    old == null ? null : old == "GKE_METADATA_SERVER" ? "GKE_METADATA" : old == "EXPOSE" ? "GCE_METADATA" : old
   why: "`mode` takes its place, with other names for its values. `SECURE` has no counterpart."
 - google: 4.0.0
   type: google_container_cluster
@@ -74,6 +75,11 @@
 - google: 4.0.0
   type: google_compute_snapshot
   name: source_disk_link
+  read: self.source_disk
+  why: Late releases of 4 have the link there.
+- google: 4.0.0
+  type: google_compute_snapshot
+  name: source_disk_link
   read: '"projects/${self.project}/zones/${self.zone}/disks/${self.source_disk}"'
   why: It can be put together from the snapshot's other attributes.
 - google: 4.0.0
@@ -81,11 +87,6 @@
   name: self_link path
   read: self.id
   why: "`id` has the same value."
-- google: 4.0.0
-  type: google_project_service
-  name: service
-  value: 'old == "bigquery-json.googleapis.com" ? "bigquery.googleapis.com" : old'
-  why: The provider no longer translates the service's old name.
 - google: 4.0.0
   type: google_compute_instance google_compute_instance_template google_compute_instance_from_template
   name: service_account.scopes
@@ -167,6 +168,7 @@
   type: google_cloud_run_v2_job google_cloud_run_v2_service
   name: template.template.containers.*_probe template.containers.liveness_probe.tcp_socket
   remove: true
+  google_ignores: template.template.containers.*Probe.*
   why: Cloud Run did not support it there.
 - google: 5.0.0
   type: google_privateca_certificate
@@ -222,7 +224,7 @@
 - google: 6.0.0
   type: google_compute_subnetwork
   name: secondary_ip_range
-  adds: {send_secondary_ip_range_if_empty: "old == null ? null : length(old) == 0"}
+  adds: {send_secondary_ip_range_if_empty: "old != null && length(old) == 0"}
   why: It can only be written as blocks now. Without the new argument, having none would leave the real ranges alone.
 - google: 6.0.0
   type: google_container_cluster
@@ -234,6 +236,7 @@
   type: google_container_cluster
   name: monitoring_config.advanced_datapath_observability_config.enable_relay
   value: "old == null ? false : old"
+  google_fills: {monitoringConfig.advancedDatapathObservabilityConfig.relayMode: DISABLED}
   why: It is required now, and was false when it was left out.
 - google: 6.0.0
   type: google_integrations_client
@@ -244,6 +247,7 @@
   type: google_integrations_client
   name: provision_gmek
   remove: true
+  google_ignores: provisionGmek
   why: A client without `cloud_kms_config` gets Google's own key anyway.
 - google: 6.0.0
   type: google_project
@@ -271,18 +275,20 @@
 - google: 6.0.0
   type: google_storage_bucket
   name: lifecycle_rule.condition.send_age_if_zero
-  value: "old == null && !coalesce(self.no_age, false) && coalesce(self.age, 0) == 0 ? true : old"
-  why: The condition had an age of 0, which is now sent only on request.
+  value: "old == null && !coalesce(self.no_age, false) && self.age == 0 ? true : old"
+  why: An age of 0 is now sent only on request.
 - google: 6.0.0
   type: google_vpc_access_connector
   name: min_throughput
-  value: "self.min_instances == null ? old : null"
-  why: It conflicts with `min_instances` now, which had the last word before.
+  value: "self.min_instances == null ? coalesce(old, 200) : null"
+  google_ignores: minThroughput
+  why: Its default of 200 is gone. It also conflicts with `min_instances` now, which had the last word before.
 - google: 6.0.0
   type: google_vpc_access_connector
   name: max_throughput
-  value: "self.max_instances == null ? old : null"
-  why: It conflicts with `max_instances` now, which had the last word before.
+  value: "self.max_instances == null ? coalesce(old, 300) : null"
+  google_ignores: maxThroughput
+  why: Its default of 300 is gone. It also conflicts with `max_instances` now, which had the last word before.
 - google: 6.0.0
   type: google_workstations_workstation_config
   name: host.gce_instance.disable_ssh
@@ -312,14 +318,20 @@
 - google: 7.0.0
   type: google_storage_transfer_job
   name: "*_spec.gcs_data_s*.path"
-  value: 'old == null ? null : trimprefix(old, "/")'
-  why: A path may not begin with a slash now.
+  person: true
+  why: A path may not begin with a slash now. Without it, the job names another folder.
 - google: 7.0.0
   type: google_compute_subnetwork
   name: enable_flow_logs
-  remove: true
+  to: log_config.aggregation_interval
+  value: 'coalesce(old, false) && self.log_config == null ? "INTERVAL_5_SEC" : null'
   read: length(self.log_config) > 0
-  why: A `log_config` block alone decides now. Add one to keep the logs.
+  why: A `log_config` block alone decides now.
+- google: 7.0.0
+  type: google_artifact_registry_repository
+  name: remote_repository_config.docker_repository.public_repository
+  value: 'old == null && self.custom_repository == null ? "DOCKER_HUB" : old'
+  why: Its default is gone, and a change would replace the repository.
 - google: 7.0.0
   type: google_bigquery_table
   google_fills: {view.useLegacySql: true}
@@ -332,11 +344,13 @@
   type: google_cloudfunctions2_function google_apigee_keystores_aliases_key_cert_file
   name: service_config.service certs_info
   remove: true
+  google_ignores: serviceConfig.service
   why: It can only be read now. Google never took it as an input.
 - google: 7.0.0
   type: google_cloud_run_v2_worker_pool google_colab_runtime_template google_gke_hub_* google_memorystore_instance google_redis_cluster
   name: template.containers.depends_on *post_startup_script_config configmanagement.binauthz description allow_fewer_zones_deployment
   remove: true
+  google_ignores: allowFewerZonesDeployment
   why: The guide says to remove it.
 - google: 7.0.0
   type: google_sql_user

@@ -99,8 +99,13 @@ def inside(schema: BlockSchema, name: str) -> BlockSchema | None:
     holder = schema.attributes.get(name)
     if not holder or not (members := (holder.type.element or holder.type).members):
         return None
-    flags = {"optional": holder.optional or holder.required, "computed": holder.computed}
-    return BlockSchema({name: AttributeSchema(kind, **flags) for name, kind in members.items()})  # type: ignore[arg-type]
+    optional = holder.optional or holder.required
+    return BlockSchema(
+        {
+            name: AttributeSchema(kind, optional=optional, computed=holder.computed)
+            for name, kind in members.items()
+        }
+    )
 
 
 def attribute_at(schema: BlockSchema | None, path: Path) -> AttributeSchema | None:
@@ -132,9 +137,13 @@ def successors(name: str, said: str, old: BlockSchema, new: BlockSchema) -> list
     found = [path for text in named for path in paths if f".{text}".endswith("." + ".".join(path))]
 
     def likeness(path: Path) -> float:
-        if (attribute := attribute_at(new, path)) and attribute.required and not has(old, path[0]):
+        if (
+            (attribute := attribute_at(new, path))
+            and attribute.required
+            and not (path[1:] or has(old, path[0]))
+        ):
             return 1
-        is_new = path[-1] == name or not attribute_at(old, path)
+        is_new = path[-1] == name or not (path[1:] or has(old, path[0]))
         return SequenceMatcher(None, name, "_".join(path)).ratio() + (path[-1] == name) if is_new else 0
 
     alike = sorted((path for path in paths if likeness(path) > 0.7), key=likeness, reverse=True)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -24,6 +25,7 @@ from tfmatrix.migrate.objects import (
     differences,
     is_named_alike,
     leaves,
+    values_at,
 )
 from tfmatrix.migrate.sites import ABOUT_DESTROY, Path, attribute_at, holds
 from tfmatrix.model.addresses import member_path, without_keys
@@ -32,6 +34,9 @@ from tfmatrix.model.cells import Cell
 from tfmatrix.model.results import ERRORS, UNDECIDED, CellResult, Finding, LeftOut, Stage, Verdict
 from tfmatrix.model.schemas import BlockSchema
 from tfmatrix.prepare.assembly import Assembly
+from tfmatrix.support.text import listed
+from tfmatrix.support.wording.reasons import Doubt
+from tfmatrix.terraform.diagnostics import address_of
 from tfmatrix.terraform.plan import UNKNOWN
 
 _LAYERS_OF_ERRORS = 6
@@ -42,6 +47,7 @@ _CHANGES = (Verdict.REPLACE, Verdict.DESTROY, Verdict.UPDATE, Verdict.PERMADIFF)
 class Weight(Enum):
     ERROR = auto()
     CHANGE = auto()  # the two sides do not mean the same
+    DOUBT = auto()  # an update that may well send what the object has already
     LOSS = auto()  # of a field of the API, which counts against an edit of that resource
     HINT = auto()  # the same, but only against an edit that is named alike
     NOTE = auto()
@@ -84,12 +90,19 @@ class Trial:
         return trial
 
     def _failing_late(self) -> Iterator[LeftOut]:
-        """Resources with an error that shows only once their values are known."""
-        blocks = graph_of(self.assembly.root).blocks
-        for finding in self.result.findings if not self.result.rehearsed else ():
-            if finding.kind in ERRORS and (found := blocks.get(unit := without_keys(finding.address or ""))):
-                where = finding.file, finding.line
-                yield LeftOut(unit, "", "", found[0].provider_of(found[1]), REFUSED, *where)
+        """Resources whose errors show only once their values are known, if they hold others back."""
+        blocks, result = graph_of(self.assembly.root).blocks, self.result
+        failed = {
+            without_keys(f.address or ""): f
+            for f in result.findings
+            if (f.kind in ERRORS and not result.rehearsed) or f.doubt == Doubt.BASELINE_FAILED.key
+        }
+        is_holding_back = not result.rehearsed or set(map(without_keys, result.not_rehearsed)) - failed.keys()
+        for unit, finding in failed.items() if is_holding_back else ():
+            if (found := blocks.get(unit)) and found[1].kind in ("resource", "data"):
+                yield LeftOut(
+                    unit, "", "", found[0].provider_of(found[1]), REFUSED, finding.file, finding.line
+                )
 
     @property
     def result(self) -> CellResult:
@@ -97,11 +110,21 @@ class Trial:
 
     @cached_property
     def _sides(self) -> list[Created]:
-        return [one for one in islice(self.created, 2) if one.state]
+        return [*islice(self.created, 2)]
+
+    @property
+    def failure(self) -> str:
+        """Of a fresh create, without its details, which nothing has masked."""
+        for side, name in zip(self._sides, ("old", "new"), strict=False):
+            for outcome in (one for one in side.outcomes if not one.succeeded):
+                places = {without_keys(address_of(error) or "") for error in outcome.errors} - {""}
+                at = f" at {listed(sorted(places), 3)}" if places else ""
+                return f"the {outcome.step} step of a fresh create with the {name} code failed{at}"
+        return ""
 
     @cached_property
     def made(self) -> tuple[Made, Made] | None:
-        sides = [Made(one.state, one.objects) for one in self._sides]
+        sides = [Made(one.state, one.objects) for one in self._sides if one.state]
         return (sides[0], sides[1].named_as_in(sides[0])) if len(sides) == 2 else None
 
     @cached_property
@@ -146,29 +169,46 @@ class Trial:
 
     def _of_the_plan(self) -> Iterator[Objection]:
         changes = [f for f in self.result.findings if f.kind in _CHANGES and not f.state_only]
-        known = [f for f in changes if not any(one.after == UNKNOWN for one in f.changes)]
-        for finding in known or changes:
-            path, weight, text = _path(finding), Weight.CHANGE, finding.summary
-            before = finding.changes[0].before if finding.changes else ""
-            text = f"the upgrade is not clean: {text}"
-            if finding.kind is Verdict.UPDATE and finding.stage is Stage.UPGRADE and path:
-                if ABOUT_DESTROY.search(path[-1]) and not self._is_written(finding):
-                    continue  # the fresh creates list it
-                if OWN_LABELS.fullmatch(path[-1]):
-                    weight, text = (
-                        Weight.NOTE,
-                        f"The first apply fills in `{path[-1]}`, and sends the same labels.",
-                    )
-                elif finding.objects is ObjectAge.OLD and before in _EMPTY:
-                    weight, text = (
-                        Weight.NOTE,
-                        f"An old object that lacks `{'.'.join(path)}` gets it in place.",
-                    )
-                elif self.cell.is_on_a_state:  # nothing is applied there, so it may send nothing
-                    weight, text = Weight.NOTE, f"On your state, `{'.'.join(path)}` is planned in place."
-            values = [json.loads(before)] if re.fullmatch(r'"[^"\\]*"|true|false|\d+', before) else []
-            usable = () if self.cell.is_on_a_state else tuple(values)
-            yield Objection(weight, without_keys(finding.address or ""), text, path, usable, finding)
+        replaced_on = {f.objects for f in changes if f.kind is Verdict.REPLACE and not _is_unknown(f)}
+        for finding in changes:
+            path, before = _path(finding), finding.changes[0].before if finding.changes else ""
+            follows = _is_unknown(finding) and replaced_on & {None, finding.objects}
+            is_listed = path and ABOUT_DESTROY.search(path[-1]) and not self._is_written(finding)
+            if not follows and not (is_listed and finding.kind is Verdict.UPDATE):  # by the fresh creates
+                is_plain = re.fullmatch(r'"[^"\\]*"|true|false|\d+', before) and not self.cell.is_on_a_state
+                weight, text = self._weighed(finding, ".".join(path), before in _EMPTY)
+                values = (json.loads(before),) if is_plain else ()
+                yield Objection(weight, without_keys(finding.address or ""), text, path, values, finding)
+
+    def _weighed(self, finding: Finding, name: str, was_empty: bool) -> tuple[Weight, str]:
+        is_only_old = finding.objects is ObjectAge.OLD
+        if finding.kind is Verdict.REPLACE and was_empty and self._is_derived(finding):
+            # It hides the resource's other changes, unless new objects were rehearsed too.
+            text = f"an old object is replaced if it lacks `{name}`, which Google fills in"
+            return Weight.NOTE if is_only_old else Weight.DOUBT, text
+        if finding.kind is Verdict.UPDATE and finding.stage is Stage.UPGRADE and name:
+            if OWN_LABELS.fullmatch(last := name.rpartition(".")[2]):
+                return Weight.NOTE, f"the first apply fills in `{last}`, and sends the same labels"
+            if was_empty and (is_only_old or self._is_derived(finding)):
+                return Weight.NOTE, f"an old object that lacks `{name}` gets it in place"
+            if self.cell.is_on_a_state:  # nothing is applied there, so it may send nothing
+                return Weight.NOTE, f"on your state, `{name}` is planned in place"
+            if was_empty and self._is_new(finding):
+                return Weight.DOUBT, f"the first apply sends an update for `{name}`"
+        return Weight.CHANGE, f"the upgrade is not clean: {finding.summary}"
+
+    def _is_new(self, finding: Finding) -> bool:
+        found = graph_of(self.assembly.root).blocks.get(without_keys(finding.address or ""))
+        was = self.known.schemas_of(*found)[0] if found else None
+        return bool(was and not holds(was, _path(finding)))
+
+    def _is_derived(self, finding: Finding) -> bool:
+        """Whether the planned value is what the old code gets too, on an object that has all its fields."""
+        held = self.made[0].resources.get(finding.address or "", {}) if self.made else {}
+        values = values_at(held, _path(finding)) if finding.changes else []
+        return bool(values) and finding.changes[0].after in map(
+            json.dumps, (values, *values[: values[1:] == []])
+        )
 
     def _is_written(self, finding: Finding) -> bool:
         found = graph_of(self.assembly.root).blocks.get(without_keys(finding.address or ""))
@@ -207,16 +247,15 @@ class Trial:
         block = graph_of(self.assembly.root).blocks.get(unit)
         was, now = self.known.schemas_of(*block) if block else (None, None)
         rules = self.known.rules.of(owner_of(block[1])) if block else []
-        for name, value in (pair for rule in rules for pair in rule.google_fills.items()):
-            if (one := fields.get(path := tuple(name.split(".")))) and all(
-                v == value for v in one.before + one.after
-            ):
-                del fields[path]
+        fills = {name: value for rule in rules for name, value in rule.google_fills.items()}
+        ignored = [name for rule in rules for name in rule.google_ignores.split()]
         old, new = (Counter(leaves(side.resources.get(address))) for side in self.made)
         for path, one in list(fields.items()):
-            # Google fills in what is no longer sent, if the new release reads the same value back.
-            kept = [json.loads(text) for at, text in old & new if at and is_named_alike(at[-1], path)]
-            if one.before and not one.after and not one.is_faint and all(v in kept for v in one.before):
+            # Google also fills in what is no longer sent if the new release reads the same value back.
+            kept = [json.loads(text) for at, text in old & new if at and is_named_alike(at, path)]
+            kept = [fills[name]] if (name := ".".join(path)) in fills else kept * (not one.after)
+            is_filled = all(value in kept for value in one.before + one.after)
+            if is_filled or any(fnmatchcase(name, glob) for glob in ignored):
                 del fields[path]
         for path, one in fields.items():
             text = f"a new object has {_change(path, one)}"
@@ -242,11 +281,17 @@ def _of_attribute(
             )
             yield Objection(Weight.NOTE, unit, text, path)
     # Only what reaches the API counts. What the fake API fills in, only if the old release had sent it.
-    elif old and any(
-        is_named_alike(path[-1], at) and (sent.before or not old.computed) for at, sent in fields.items()
+    elif (
+        old
+        and one.before
+        and any(is_named_alike(path, at) and (sent.before or not old.computed) for at, sent in fields.items())
     ):
         text = f"a fresh create has {_change(path, one)}"
         yield Objection(Weight.CHANGE, unit, text, path, tuple(one.before))
+
+
+def _is_unknown(finding: Finding) -> bool:
+    return any(one.after == UNKNOWN for one in finding.changes)
 
 
 def _path(finding: Finding) -> Path:

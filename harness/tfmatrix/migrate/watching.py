@@ -14,7 +14,7 @@ from tfmatrix.exploration.aims import Aim
 from tfmatrix.hcl.evaluate import constant
 from tfmatrix.hcl.forms import content, shape
 from tfmatrix.hcl.interpreter import Names
-from tfmatrix.hcl.syntax import Call, Expression, Reference
+from tfmatrix.hcl.syntax import Call, Expression, Reference, string
 from tfmatrix.hcl.values import UNKNOWN, EvaluationError, UnknownError, Value, is_known, plain
 from tfmatrix.hcl.values import Inputs as InputPaths
 from tfmatrix.migrate.expressions import VARIES, Text, fixed
@@ -45,9 +45,11 @@ def cases(site: Site, evaluator: Evaluator) -> Iterator[tuple[str, Hashable]]:
 
 def possible_cases(site: Site) -> list[Hashable]:
     option, found = option_of(site), list[Hashable]([SET] * (fixed(site.old) is VARIES))
+    as_it_was = shape(Text.parse(site.old).tree)
     for part in Text.parse(option.value).tree.walk() if option else ():
         if isinstance(part, Call) and part.name == "?":
-            found += [(part.start, False), *[(part.start, True)] * (not _asks_for_null(part.parts[0], site))]
+            found += [(part.start, True)] * (not _asks_for_null(part.parts[0], site))
+            found += [(part.start, False)] * (shape(part.parts[2]) != as_it_was)
     return found
 
 
@@ -69,6 +71,7 @@ def aim_at(sites: Sequence[Site], side: Reading) -> Aim:
     variables = [v.labels[0] for v in side.assembly.root.of_kind("variable")]
     opened = side.evaluator(Inputs(), side.symbols(variables))
     wanted: dict[Hashable, InputPaths] = {}
+    guesses: list[dict[str, Any]] = []  # the search knows only the values that the old code names
     for at, site in enumerate(sites):
         if (option := option_of(site)) and (possible := possible_cases(site)):
             texts = (site.old, option.value)
@@ -76,6 +79,11 @@ def aim_at(sites: Sequence[Site], side: Reading) -> Aim:
             paths = {path for value in values for path in open_paths(value)}
             paths |= {(name,) for value in values for name in rests_on(value, OPEN)}
             wanted |= {(at, case): frozenset(paths) for case in possible if paths}
+            tests = (
+                p for p in Text.parse(option.value).tree.walk() if isinstance(p, Call) and p.name == "=="
+            )
+            named = [text for test in tests if (text := string(test.parts[1]))]
+            guesses += ({path[0]: text} for path in sorted(paths) if not path[1:] for text in named)
 
     def shown_by(inputs: Mapping[str, Any], some: Collection[Any]) -> set[Hashable]:
         evaluator = side.evaluator(Inputs(side.assembly.inputs.invented | {**inputs}), {})
@@ -84,7 +92,7 @@ def aim_at(sites: Sequence[Site], side: Reading) -> Aim:
 
     values_written = [option.value for site in sites for option in site.options]
     key = digest(repr([values_written, *wanted]).encode())
-    return Aim(wanted, shown_by, (), key, needs_every_block=True)
+    return Aim(wanted, shown_by, guesses, key, needs_every_block=True)
 
 
 def _places(site: Site, evaluator: Evaluator) -> Iterator[tuple[str, Scope, Names, bool]]:

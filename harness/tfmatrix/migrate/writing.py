@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
@@ -42,7 +43,9 @@ def lines_of(pieces: Sequence[Piece], step: str = "  ", width: int = 0) -> Itera
         for piece in group:
             head = " ".join([piece.name, *map(json.dumps, piece.labels)])
             if not is_block:
-                yield f"{piece.name:{column}} = {piece.value}"
+                first, *rest = [text] if "<<" in (text := piece.value or "") else text.split("\n")
+                yield f"{piece.name:{column}} = {first}"
+                yield from textwrap.dedent("\n".join(rest)).splitlines()
             elif piece.inside:
                 yield from (
                     f"{head} {{",
@@ -74,8 +77,12 @@ class Rewriter(Editor):
         self._source, self._end_of_line = content, "\r\n" if b"\r\n" in content else "\n"
         self._reads: dict[str, str] = {}  # so that an expression which is moved has its references edited
         self._opened: set[int] = set()
+        self._swapped: set[Member] = set()  # arguments that are none any more
+        self._added: dict[Member, list[Piece]] = {}
 
     def result(self) -> bytes:
+        while self._added:
+            self._write_added(*self._added.popitem())
         self._edits = {span: re.sub(r"\r?\n", self._end_of_line, text) for span, text in self._edits.items()}
         return super().result()
 
@@ -118,6 +125,7 @@ class Rewriter(Editor):
     def swap(self, member: Member, body: Member, pieces: Sequence[Piece]) -> None:
         """Comments in and beside the member are kept."""
         pieces = [*map(self._with_reads, pieces)]
+        self._swapped.update([member] * (not pieces or pieces[-1].value is None))
         if self.document.is_json:
             if not pieces:
                 return self._remove_from_json(member)
@@ -134,23 +142,28 @@ class Rewriter(Editor):
         return None
 
     def add(self, body: Member, pieces: Sequence[Piece]) -> None:
+        self._added.setdefault(body, []).extend(pieces)
+
+    def _write_added(self, body: Member, pieces: Sequence[Piece]) -> None:
         """After the block's first arguments, and apart from them unless it fits their column."""
         pieces, brace = [*map(self._with_reads, pieces)], self._brace(body)
         if self.document.is_json:
             gap = re.compile(rb"\s*").match(self._source, brace)
             self.insert(brace, f"{gap[0].decode() if gap else ''}{self._json_text(pieces, body)},")
             return
-        leading = [*takewhile(lambda member: member.value, body.members)]
+        leading = [m for m in takewhile(lambda member: member.value, body.members) if m not in self._swapped]
         last = leading[-1] if leading else None
-        is_one_line = self._open(body)
         width = self._column(last) if last and b"\n" not in self._source[last.start : last.end] else 0
         fits = all(piece.value is not None and len(piece.name) <= width for piece in pieces)
         text = self._indented([*lines_of(pieces, self._step(body), width * fits)], body)
-        at = last.end if last else brace
-        at = at if is_one_line else self._end_of(at)
-        below = self._source[at:].partition(b"\n")[2]
-        is_crowded = not (fits or is_one_line or _BLANK_LINE.match(below) or below.lstrip().startswith(b"}"))
-        self.insert(at, "\n" * (1 + bool(last and not fits)) + text + "\n" * is_crowded)
+        text = "\n" * bool(last and not fits) + text
+        if self._open(body):
+            self.insert(body.members[-1].end if body.members else brace, f"\n{text}")
+            return
+        at = self._source.index(b"\n", self._end_of(last.end if last else brace)) + 1
+        is_followed = any(member.start >= at and member not in self._swapped for member in body.members)
+        is_crowded = is_followed and not fits and not _BLANK_LINE.match(self._source, at)
+        self.insert(at, text + "\n" * (1 + is_crowded))
 
     def add_after(self, block: Member, piece: Piece) -> None:
         """A top-level block, after the given one."""

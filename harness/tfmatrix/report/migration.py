@@ -84,4 +84,6 @@ def _next_steps(migration: Migration) -> Iterator[Phrase]:
         yield (
             f"No way back: google {migration.start} cannot read the state afterwards{because}. Keep a copy.",
         )
+    else:
+        yield (f"Going back: whether google {migration.start} can read the state afterwards is not known.",)
     yield "Renew the lock file with ", Code(migration.lock_command), "."

@@ -17,7 +17,7 @@ from tfmatrix.cloud.services import (
     compute_rules,
 )
 from tfmatrix.cloud.services.compute_links import link
-from tfmatrix.cloud.wire.fields import fill, fill_each
+from tfmatrix.cloud.wire.fields import fill, fill_each, lookup
 from tfmatrix.cloud.wire.messages import Json
 
 
@@ -116,10 +116,17 @@ def _default_network(name: str) -> str:
 
 @service.completes("subnetworks/{}")
 def complete_subnetwork(_: Objects, name: str, subnetwork: Json) -> None:
+    if lookup(subnetwork, "logConfig.enable"):
+        subnetwork["enableFlowLogs"] = True  # its older name
     try:
         subnetwork["gatewayAddress"] = str(ipaddress.ip_network(subnetwork.get("ipCidrRange", ""))[1])
     except (ValueError, IndexError):
         subnetwork.pop("gatewayAddress", None)
+
+
+@service.on("nodeGroups.insert")
+def create_node_group(call: ApiCall) -> Json:
+    return standard.create(call, fields=call.body | {"size": int(call.query.get("initialNodeCount", 0))})
 
 
 @service.completes("addresses/{}")

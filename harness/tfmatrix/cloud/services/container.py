@@ -74,6 +74,8 @@ def complete_cluster(objects: Objects, name: str, cluster: Json) -> None:
     subnetworks = f"{project}/regions/{region_of(location)}/subnetworks"
     subnetwork = name_in(cluster.get("subnetwork") or names.last(network), subnetworks)
     version = container_pools.full_version(cluster.get("initialClusterVersion"))
+    if pool := lookup(cluster, "workloadIdentityConfig.identityNamespace"):  # the beta API's older name
+        cluster["workloadIdentityConfig"].setdefault("workloadPool", pool)
     cluster |= {"name": names.last(name), "selfLink": self_link(name), "location": location, "zone": location}
     defaults = {
         "status": "RUNNING",
