@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.e2e.helpers import GOOGLE, TERRAFORM, tfmatrix, write_files
-from tests.prepare.helpers import commit
+from tests.prepare.helpers import commit, git
 
 pytestmark = pytest.mark.binaries
 
@@ -36,6 +36,7 @@ def files_of(side):
         for file, text in zip(parts[::2], parts[1::2], strict=True):
             path = posixpath.normpath(f"{name}/{file}")
             text = re.sub(r"(?s)«(.*?)¦(.*?)»", rf"\{side}", text)
+            text = re.sub(r"BACKEND\((\w+)\)", BACKEND.format(r"\1"), text)
             text = text.replace("BACKEND", BACKEND.format(posixpath.dirname(path)))
             text = re.sub(r"READS\((\w+)\)", READS.format(r"\1", rf"{name}/\1"), text)
             yield path, re.sub(r"(?m)^(BUCKET|IMPORT|FORGET)\((.*)\)$", block, text)
@@ -47,6 +48,7 @@ def reviewed(tmp_path_factory):
     top = write_files(commit(tmp_path_factory.mktemp("changes"), before), after)
     for path in before.keys() - after.keys():
         (top / path).unlink()
+    git(top, "add", "--all")  # so that it sees what was renamed
     options = ["--terraform", TERRAFORM, "--google", GOOGLE, "--runner", "local"]
     return tfmatrix(top, "review", "--base", "v1", *options, "--out", tmp_path_factory.mktemp("out")).results
 

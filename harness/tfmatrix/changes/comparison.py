@@ -16,11 +16,10 @@ from tfmatrix.changes.settings import (
     renamer,
     settings_of,
 )
-from tfmatrix.changes.symbols import ANSWERED, OpenEvaluator, symbol
+from tfmatrix.changes.symbols import ANSWERED, OpenEvaluator, path_from, symbol
 from tfmatrix.config.checkout import lineage
 from tfmatrix.config.graph import Graph, graph_of
 from tfmatrix.config.modules import Definition, Module
-from tfmatrix.config.packages import join
 from tfmatrix.config.roles import is_reusable
 from tfmatrix.hcl.syntax import Step
 from tfmatrix.hcl.type_constraints import read_type
@@ -65,6 +64,7 @@ class Reading:
     owner_of: Callable[[str], "Reading | None"]  # of the state that a data source reads, by its address
     has_state: bool = False  # so it is deployed, whatever its files suggest
     recorded: Mapping[str, Recording] = field(default_factory=dict)
+    from_outside: frozenset[str] = frozenset()  # variables whose default or value a pipeline may replace
 
     @property
     def answers(self) -> Mapping[str, Any]:
@@ -87,7 +87,10 @@ class Reading:
                 Entries((d.labels[0], scope.read((), d.address)) for d in scope.module.of_kind("output"))
             )
 
-        values = {**inputs.values, **self.assembly.inputs.given}
+        replaced = self.from_outside & {*symbols, *inputs.values}
+        values = {**inputs.values} | {
+            n: v for n, v in self.assembly.inputs.given.items() if n not in replaced
+        }
         if self.assembly.unit:  # nothing else sets a variable that it leaves at its default
             unset = {*self.unset(), *self.assembly.inputs.invented, *self.assembly.inputs.given, WORKSPACE}
             values = {name: value for name, value in values.items() if name in unset}
@@ -104,13 +107,13 @@ class Reading:
         )
 
     def unset(self) -> list[str]:
-        """The required variables that nothing sets, and those that a Terragrunt unit can only guess."""
+        """The required variables that nothing sets, and those whose real value may be another."""
         variables = self.assembly.root.of_kind("variable")
         return [
             v.labels[0]
             for v in variables
             if (not v.argument("default") and v.labels[0] not in self.assembly.inputs.given)
-            or v.labels[0] in self.assembly.inputs.of_unit
+            or v.labels[0] in (*self.assembly.inputs.of_unit, *self.from_outside)
         ]
 
     def symbols(self, names: Iterable[str]) -> dict[str, Value]:
@@ -203,7 +206,7 @@ class Comparison:
     def _names_changed_file(self, text: str) -> bool:
         if not self.changed_files or not text or len(text) > 1024:
             return False
-        paths = {join(self.after.assembly.root.path, word) for word in (text, *text.split())}
+        paths = {path_from(self.after.assembly.root.path, word) for word in (text, *text.split())}
         named = [file for file in self.changed_files if not paths.isdisjoint([".", *lineage(file)])]
         self.files_read.update(named)
         return bool(named)
@@ -233,7 +236,9 @@ class Comparison:
             if self.kind(unit) != "resource" or replaced or unit not in graph.blocks:
                 return True
             module, read = graph.blocks[unit]
-            return not (has_fake_api(module.provider_of(read)) and (name in _STABLE or name in read.members))
+            # Evaluating follows an argument into its readers, but not a nested block.
+            is_known = name in _STABLE or (isinstance(name, str) and read.argument(name))
+            return not (has_fake_api(module.provider_of(read)) and is_known)
 
         waiting = {
             reader

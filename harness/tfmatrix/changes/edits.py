@@ -47,7 +47,13 @@ class WrittenEdit:
 
 def edits_between(before: Assembly, after: Assembly) -> list[WrittenEdit]:
     """An edit in a module that is called twice is listed for each call."""
-    return [*_Sides(before, after).of_module("", before.root, after.root), *_of_inputs(before, after)]
+    edits = [*_Sides(before, after).of_module("", before.root, after.root), *_of_inputs(before, after)]
+    if before.home != after.home:  # any name may be built from the folder's
+        graph = graph_of(after.root)
+        edits.append(
+            WrittenEdit(after.home, 1, "the folder's place", frozenset([*graph.blocks, *graph.reads]))
+        )
+    return edits
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +97,8 @@ class _Sides:
             elif definition.kind == "variable" and path == "default" and now and not now.argument("default"):
                 is_set = prefix or is_reusable(new) or now.labels[0] in self.after.inputs.given
                 edit = replace(edit, subject=now.address, stays_open=None if is_set else Open.VALUE_DELETED)
+            elif name == "lifecycle" and _ignores_less(was, now):
+                edit = replace(edit, stays_open=Open.DRIFT)
             yield replace(edit, path=path) if definition.kind in ("resource", "data") else edit
 
     def _of_unnamed(
@@ -188,6 +196,19 @@ def _repeats(definition: Definition) -> list[str]:
     names = [m.name for block in primary for m in block.members if m.value or definition.kind == "locals"]
     counts = Counter(names + [""] * len(primary) * (definition.kind not in ("locals", "terraform")))
     return sorted(name for name, times in counts.items() if times > 1)
+
+
+def _ignores_less(was: Definition | None, now: Definition | None) -> bool:
+    old, new = (
+        {
+            tuple(map(str, read.path))
+            for _, block in (side.named("lifecycle") if side else ())
+            for member in block.named("ignore_changes")
+            for read in (member.value.references() if member.value else ())
+        }
+        for side in (was, now)
+    )
+    return ("all",) not in new and not all(any(path[: len(kept)] == kept for kept in new) for path in old)
 
 
 def _origin(call: Definition) -> Hashable:

@@ -14,6 +14,7 @@ from tfmatrix.config.packages import Kind, Package, join, parent
 from tfmatrix.hcl.parse import parse
 from tfmatrix.hcl.syntax import Document, string
 
+STATE_READERS = ("terraform_remote_state", "tfe_outputs")
 _COMMENT = re.compile(rb"(?m)^[ \t]*(#|//).*")
 _LOCAL_SOURCE = re.compile(rb'\bsource"?\s*[=:]\s*"(\.\.?[/\\][^"\n\0]*)"')
 _COMPUTED_SOURCE = re.compile(rb'\bsource\s*=\s*(?:[^"\s]|"[^"\n]*\$\{)')
@@ -72,12 +73,14 @@ class Reach:
 
     def reads_a_state(self, root: str) -> bool:
         folders = (self._package.resolve(written) or written for written in self._modules(root))
-        return any(
-            b"terraform_remote_state" in self._content(f) for folder in folders for f in self._files(folder)
-        )
+        contents = (self._content(file) for folder in folders for file in self._files(folder))
+        return any(name.encode() in content for content in contents for name in STATE_READERS)
 
     def has_backend(self, folder: str) -> bool:
         return any(_BACKEND.search(_COMMENT.sub(b"", self._content(file))) for file in self._files(folder))
+
+    def names_set_by(self, file: str) -> set[str]:
+        return {member.name for member in self._document(file).body.members}
 
     def sets_variables_of(self, file: str, folder: str) -> bool:
         """Not so a backend's settings, or the values for another folder. Its cell reports a faulty file."""

@@ -11,7 +11,7 @@ from typing import Any
 from tfmatrix.config.evaluator import Calls, Evaluator, Position, Scope
 from tfmatrix.config.graph import is_identity
 from tfmatrix.config.modules import Definition
-from tfmatrix.config.packages import Package, join
+from tfmatrix.config.packages import Package, join, relative
 from tfmatrix.hcl.forms import Forms, all_operands
 from tfmatrix.hcl.syntax import Step
 from tfmatrix.hcl.type_constraints import ANY, Type, TypeKind, convert, or_default
@@ -30,10 +30,16 @@ from tfmatrix.model.cells import WORKSPACE
 
 # The first step of an `InputPath`: a value rests on an open input, or on what a data source answers.
 OPEN, ANSWERED = "open input", "answer"
+_TOP = "/repository/"  # of absolute paths, so that a folder can be named after its place
 
 
 def symbol(name: str, declared: Type = ANY, *, kind: str = OPEN) -> Value:
     return Value(UNKNOWN, frozenset([(kind, name)]), term=("symbol", declared, name))
+
+
+def path_from(folder: str, written: str) -> str:
+    """From the top of the repository."""
+    return written.removeprefix(_TOP) if written.startswith(_TOP) else join(folder, written or ".")
 
 
 def input_named(value: Value) -> str:
@@ -70,8 +76,8 @@ class OpenEvaluator(Evaluator):
     located: set[str] = field(default_factory=set)  # the paths that were looked at; "." for an unknown one
 
     def locate(self, written: str) -> tuple[Package, str] | None:
-        self.located.add(join(self.root.path, written or "."))
-        return super().locate(written)
+        self.located.add(path := path_from(self.root.path, written))
+        return super().locate(relative(path, self.root.path) if written.startswith(_TOP) else written)
 
     def scope(self, calls: Calls = ()) -> "OpenScope":
         return OpenScope(self, calls)
@@ -90,6 +96,8 @@ class OpenScope(Scope):
             and WORKSPACE in self.evaluator.open
         ):
             return self.evaluator.open[WORKSPACE], 2
+        if path[:2] == ("path", "cwd"):
+            return self.call("abspath", [Value(".")]), 2
         return super().resolve(path)
 
     def object(self, definition: Definition, position: Position, asked: Step = None) -> Value:
@@ -112,6 +120,8 @@ class OpenScope(Scope):
 
     def call(self, name: str, arguments: Sequence[Value]) -> Value:
         first, *others = arguments or [Value(None)]
+        if name == "abspath" and isinstance(first.data, str) and not first.data.startswith("/"):
+            return Value(_TOP + join(self.evaluator.root.path, first.data), first.inputs)
         if name in ("==", "!="):
             for one, other in (arguments, arguments[::-1]):
                 if self._is_ruled_out(one, other.data):

@@ -87,7 +87,11 @@ class Definition:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self.parts[0][1].labels
+        """A resource that lacks its type or name gets an empty one. The core reports that."""
+        block = self.parts[0][1]
+        return (
+            (*block.labels, "", "")[:2] if block.name in ("resource", "data", "ephemeral") else block.labels
+        )
 
     def located(self, name: str) -> tuple[File, Expression] | None:
         found = ((file, block.argument(name)) for file, block in reversed(self.parts))

@@ -31,10 +31,14 @@ def read_start(
     start: Start, files: Mapping[str, str], out_of_scope: tuple[str, ...]
 ) -> tuple[Snapshot, Blobs]:
     """`files` are paths, by the keys in `start.files`."""
-    state = without_providers(read_state(Path(files["state"])), out_of_scope)
+    state = without_providers(state_in(files), out_of_scope)
     objects = encode(read_assets(Path(files["assets"]), state)) if "assets" in files else None
     snapshot = Snapshot(start, digest(state), inventory=digest(objects) if objects else None)
     return snapshot, {digest(content): content for content in (state, objects) if content}
+
+
+def state_in(files: Mapping[str, str]) -> bytes:
+    return read_state(Path(files["state"]))
 
 
 class _Instance(BaseModel):
@@ -59,7 +63,11 @@ class _StateFile(BaseModel):
 def read_state(path: Path) -> bytes:
     if not os.path.isfile(path):  # noqa: PTH113 (Path's raises for a name that is too long)
         raise ConfigError(f"{path}: there is no such state file. {_HOW_STATE}")
-    if not (text := read_text(path, STATE_LIMIT)).strip():
+    return _checked_state(read_text(path, STATE_LIMIT), path)
+
+
+def _checked_state(text: str, path: Path) -> bytes:
+    if not text.strip():
         raise ConfigError(f"{path}: this state file is empty. {_HOW_STATE}")
     try:
         document = json.loads(text)

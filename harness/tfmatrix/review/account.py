@@ -35,7 +35,7 @@ class Lack:
 
     @property
     def is_about_inputs(self) -> bool:
-        return self.why in (Open.NOT_SHOWN, Open.NOT_REHEARSED, Open.ANSWER, Open.MOVED_KEY)
+        return self.why in (Open.NOT_SHOWN, Open.NOT_REHEARSED, Open.ANSWER, Open.MOVED_KEY, Open.DRIFT)
 
 
 class Account:
@@ -155,7 +155,10 @@ class Account:
             for run in showing
         ]
         if troubles and not all(troubles):
-            return None
+            # A disk grows in place, and is replaced to shrink.
+            is_ordered = any(run.changes_a_quantity(setting) for run in showing)
+            guesses = tuple(guesses_in(setting, trial)) if is_ordered else ()
+            return Lack(Open.MADE_UP, (setting, _names(guesses)), guesses) if guesses else None
         if trouble := next(
             filter(None, (*troubles, *(run.trouble_with(blocks) for run in self._runs[trial]))), None
         ):

@@ -75,6 +75,8 @@ def _keys(lack: Lack, subject: str, trial: Trial) -> Keys:
         return _data(lack.inputs, trial)
     if lack.why is Open.VALUE_DELETED:
         return _inputs([subject.removeprefix("var.")])
+    if lack.why is Open.DRIFT:
+        return {} if trial.is_module else {"state": "PATH/TO/STATE"}
     if lack.why is Open.NOT_IMPORTED:
         return {"api": {"objects": {"SERVICE/RESOURCE/NAME": {"FIELD": _VALUE}}}}
     if lack.why is not Open.NOT_REHEARSED or lack.inputs:

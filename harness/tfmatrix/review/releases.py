@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tfmatrix.changes.edits import WrittenEdit
 from tfmatrix.config.packages import join
+from tfmatrix.hcl.parse import parse
 from tfmatrix.matrix.history import LOCK_FILE, Deployment
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.families import ga_build
@@ -38,6 +39,9 @@ class Releases:
 
     def refused_locks(self) -> Iterator[Finding]:
         """`terraform init` stops on them."""
+        if at := parse(LOCK_FILE, self._lock.encode()).error_line:
+            summary = Summary.LOCK_UNREADABLE.value
+            yield Finding(Verdict.INVALID, Stage.INIT, None, None, LOCK_FILE, at, summary, "", by_core=True)
         for name, version in self.deployment.lock:
             for constraint, (file, line) in self.constraints(name).items():
                 if name in self.workspace.providers and not Constraint.parse(constraint).allows(version):

@@ -95,6 +95,11 @@ class Reviewer:
         texts = {file: answer.text for file, answer in self._answers.items()}
         return united(replace(one, answer=texts.get(one.answer_in, "")) for one in edits)
 
+    def deployed_modules(self) -> set[str]:
+        """The fixtures of the modules whose callers are here, and were rehearsed with them."""
+        folders = (folder for folder in self.folders.values() if folder.trials)
+        return {folder.cell.fixture for folder in folders if self._is_deployed_by_another(folder.trials[0])}
+
     def _of_trials(self, folder: Folder, results_of: ResultsOf) -> Iterator[Edit]:
         results = {t: results_of(t.cell) if t.cell and t in folder.to_run else () for t in folder.trials}
         is_deployed = self._is_deployed_by_another(folder.trials[0])
@@ -134,7 +139,7 @@ class Reviewer:
         cell, [result, *_] = folder.cell, results_of(folder.cell) or ()
         is_new = not cell.baseline and result.complete and (plan_passed(result) or result.findings)
         reason = next(iter(result.incomplete), "Its two sides could not be compared.")
-        why = Inert.PASSED_OVER if cell.skip else Rehearsed.NEW if is_new else Open.NOT_RUN
+        why = Rehearsed.NEW if is_new and not cell.skip else Open.NOT_RUN
         for path in self._change.touched[cell.fixture].through or [cell.fixture]:
             yield replace(edit(path, 1, "", why, cell.skip or reason), environments=(_name(cell),))
 
@@ -153,6 +158,8 @@ class Reviewer:
             *release_edits(cell, old, new, listed, change.pinned),
             *_of_fixture_file(start, cell, join(after.home, "fixture.yaml")),
         ]
+        if cell.is_on_a_state:
+            edits = [replace(one, stays_open=None) if one.stays_open is Open.DRIFT else one for one in edits]
         through = set(change.touched[cell.fixture].through)
         # What Terragrunt reads shows in the edits above, unless Terraform reads it too.
         rendered = {path for side in (before, after) if side.unit for path in side.unit.files.paths}
@@ -169,6 +176,7 @@ class Reviewer:
             change.data_files | copied if data or borrowed else data,  # a state's owner may read any of them
             [one.release[0] for one in edits if one.release and not one.stays_open],
             cell.configuration.out_of_scope + self._builder.out_of_scope,
+            change.set_from_outside(cell, after),
         )
         refused = {(finding.name, finding.detail) for finding in old.refused_locks()}
         found = [replace(f, in_base=(f.name, f.detail) in refused) for f in new.refused_locks()]

@@ -1,5 +1,6 @@
 """What one cell's result answers."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -18,6 +19,7 @@ _ABOUT_BLOCKS = {
         *(GapKind.GA_FOR_BETA, GapKind.LEFT_OUT, GapKind.REFUSED, GapKind.MADE_UP_IN_CONTROL),
     )
 }
+_QUANTITY = re.compile(r'"?([A-Z_]+_)?\d[\d._/]*"?')  # a number, an address range or a version
 
 
 class Run:
@@ -55,6 +57,11 @@ class Run:
         return setting in self.shown or any(
             self._renamed(f.address or "") == setting.unit and is_at(f.name) for f in changes
         )
+
+    def changes_a_quantity(self, setting: Setting) -> bool:
+        own = (f for f in self.result.findings if self._renamed(f.address or "") == setting.unit)
+        changes = (one for f in own for one in f.changes if member_path(one.path) == setting.path)
+        return any(_QUANTITY.fullmatch(one.before) and _QUANTITY.fullmatch(one.after) for one in changes)
 
     @cached_property
     def unvalidated(self) -> str:

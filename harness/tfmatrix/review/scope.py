@@ -95,6 +95,8 @@ class Trial:
         is_whole = all(
             unit in kept for unit in blocks if self.comparison.kind(unit) in ("resource", "data", "module")
         )
+        # Cutting takes out the providers that are not needed, and would hide a faulty entry.
+        is_whole |= any(edit.subject.startswith("terraform.required_providers") for edit in self.edits)
         only = None if is_whole else tuple(sorted(kept))
         return self.cell.changing(lambda configuration: replace(configuration, only=only))
 
@@ -177,9 +179,12 @@ def trials(
     changed_files: frozenset[str],
     moved: Collection[str],
     out_of_scope: Collection[str],
+    from_outside: frozenset[str],
 ) -> list[Trial]:
     """`moved` are the providers whose release differs. A core's name stands for them all."""
-    before, after = reading(cell.starting_side(), builder), reading(cell, builder)
+    before, after = (
+        replace(reading(one, builder), from_outside=from_outside) for one in (cell.starting_side(), cell)
+    )
     comparison = Comparison(
         before, after, frozenset(unit for edit in edits for unit in edit.units), changed_files
     )

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tfmatrix.changes.edits import WrittenEdit
+from tfmatrix.changes.interface import backend_of
+from tfmatrix.changes.reach import STATE_READERS
 from tfmatrix.changes.symbols import OpenForms
 from tfmatrix.changes.units import resting_on
+from tfmatrix.hcl.evaluate import constant
 from tfmatrix.hcl.values import Value
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.cells import Cell
@@ -29,6 +32,7 @@ class _ByAddress(OpenForms):
 class ChangedOutputs:
     _behind: defaultdict[tuple[str, str], set[WrittenEdit]] = field(default_factory=lambda: defaultdict(set))
     _modules: set[str] = field(default_factory=set)  # no state that tfmatrix cannot place is theirs
+    _named: set[str] = field(default_factory=set)  # their backend names a bucket and a prefix, or the like
     _rewritten: set[tuple[str, str]] = field(default_factory=set)  # and not only of an edited resource
 
     def __len__(self) -> int:
@@ -37,6 +41,7 @@ class ChangedOutputs:
     def add(self, trial: Trial) -> None:
         folder = trial.comparison.after.assembly.home
         self._modules |= {folder} if trial.is_module else set()
+        self._named |= {folder} if backend_of(trial.comparison.after.assembly.root)[1:] else set()
         for setting, sides in trial.differences.items():
             if (unit := setting.unit).startswith("output."):
                 self._behind[output := (folder, unit.removeprefix("output."))].update(
@@ -62,14 +67,15 @@ class ChangedOutputs:
         for read, owner in builder.state_owners(cell.configuration, cell.core, cell.provider):
             placed[without_keys(read.address)].add(owner.relative_to(root.mount.package.top).as_posix())
         for prefix, module in root.instances():
-            for block in (one for one in module.of_kind("data") if one.labels[0] == "terraform_remote_state"):
+            for block in (one for one in module.of_kind("data") if one.labels[0] in STATE_READERS):
                 address = prefix + block.address
                 names = {steps[1] if steps[1:] else None for steps in reads_of(module, block)}
+                is_literal = constant(block.argument("config")) is not None
                 for (folder, name), edits in self._behind.items():
                     is_read = folder in placed[address] and not names.isdisjoint([name, None])
                     may_be_read = (
                         not placed[address]
-                        and name in names
+                        and (name in names or (None in names and not (is_literal and folder in self._named)))
                         and folder not in (assembly.home, *self._modules)
                     )
                     for edit in edits if is_read or may_be_read else ():

@@ -8,18 +8,21 @@ from pathlib import Path
 from tfmatrix.changes.base import find_base
 from tfmatrix.changes.interface import backend_of
 from tfmatrix.config.checkout import lineage
-from tfmatrix.config.roles import role_of
+from tfmatrix.config.graph import graph_of
+from tfmatrix.config.roles import is_reusable, role_of
 from tfmatrix.matrix.baselines import starting_configuration
 from tfmatrix.matrix.document import Place
 from tfmatrix.matrix.fixtures import Fixture, Matrix, Upgrade
 from tfmatrix.matrix.history import with_earlier_inputs
-from tfmatrix.model.cells import Configuration
+from tfmatrix.model.cells import DEFAULT_VARIANT, Cell, Configuration
 from tfmatrix.model.errors import ConfigError
 from tfmatrix.model.question import Question
 from tfmatrix.model.releases import GOOGLE, TERRAFORM
 from tfmatrix.model.results import Untested
 from tfmatrix.model.review import FolderRole, InterfaceChange, Touched
+from tfmatrix.model.workspace import Cause
 from tfmatrix.prepare.assembly import Assembly
+from tfmatrix.prepare.inputs.variables import values_in
 from tfmatrix.selection.interface import interface_changes
 from tfmatrix.selection.modules import RequirementsReader, core_among
 from tfmatrix.selection.touched import Candidate, TouchedFolders
@@ -52,7 +55,14 @@ class ReviewedFolders:
         return Matrix(tuple(self.fixtures), excuse=False, untested=tuple(self.untested))
 
     def environments(self, folder: str) -> list[list[str]]:
-        return self._folders.environments(folder)
+        return self._folders.variables.environments(folder)
+
+    def set_from_outside(self, cell: Cell, side: Assembly) -> frozenset[str]:
+        """The variables of a deployment that may have other values, unless its environments are declared."""
+        if cell.variant != DEFAULT_VARIANT or cell.state or side.unit or is_reusable(side.root):
+            return frozenset()
+        settled = values_in(side.inputs.passed).keys()
+        return frozenset(self._folders.set_from_outside(side.home, side.inputs.given) - settled)
 
     def add_readers(self) -> set[str]:
         """Returns the fixtures that read some other folder's state, whether or not they were touched."""
@@ -78,6 +88,8 @@ class ReviewedFolders:
         with suppress(ConfigError):
             read = sides[1] if sides else self._read(fixture.variants[0].configuration)
             touched = replace(touched, role=role_of(read.root))
+            if candidate.new_file and (candidate.is_first_file or not _names_anew(read)):
+                self.untested.append(Untested(candidate.new_file, Unused.NEW_ENVIRONMENT.value, is_gap=True))
         self.fixtures.append(fixture)
         self.optional |= {fixture.name} if candidate.is_optional else set()
         self.beyond |= set() if self._folders.is_asked_for(candidate.folder) else {fixture.name}
@@ -136,3 +148,17 @@ def _may_read(side: Assembly, paths: Sequence[str]) -> bool:
         path in copied or path in resolved or not set(lineage(path)).isdisjoint(workspace.omitted)
         for path in paths
     )
+
+
+def _names_anew(side: Assembly) -> bool:
+    """Whether its variable files decide a name or a project, as those of another environment would."""
+    variables = [
+        f"var.{name}" for name in values_in(side.inputs.passed) if f"var.{name}" in side.root.definitions
+    ]
+    graph = graph_of(side.root)
+    reached = graph.influence(Cause.INVENTED, "", variables).members
+    kinds = {unit: block.kind for unit, (_, block) in graph.blocks.items()}
+    paths = (
+        path for unit in reached if kinds.get(unit) in ("resource", "provider") for path in reached[unit]
+    )
+    return any(path in ("", "name", "project") or path.endswith("_id") for path in paths)

@@ -3,10 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from tfmatrix.changes.recorded import recordings
-from tfmatrix.engine.user_files import read_state
+from tfmatrix.engine.user_files import state_in
 from tfmatrix.matrix.expand import Expansion
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import ConfigError, UnavailableError
@@ -18,14 +17,14 @@ from tfmatrix.terraform.state_values import data_sources_in
 
 
 def with_recordings(expansion: Expansion, builder: Builder) -> Expansion:
-    held = cache(lambda path, left_out: data_sources_in(without_providers(read_state(Path(path)), left_out)))
+    held = cache(lambda files, left_out: data_sources_in(without_providers(state_in(dict(files)), left_out)))
 
     def answered(cell: Cell) -> Cell:
         if not (cell.baseline and cell.is_on_a_state) or cell.skip or cell.error:
             return cell
         with suppress(ConfigError, UnavailableError, RecursionError):  # its cell says what is wrong
             sources = held(
-                cell.baseline.files["state"], cell.configuration.out_of_scope + builder.out_of_scope
+                tuple(cell.baseline.files.items()), cell.configuration.out_of_scope + builder.out_of_scope
             )
             before, after = reading(cell.starting_side(), builder), reading(cell, builder)
             found = recordings(before, before if before.assembly is after.assembly else after, sources)

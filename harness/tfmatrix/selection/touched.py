@@ -1,20 +1,19 @@
 """The folders that a change touches, as fixtures."""
 
 import posixpath
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from tfmatrix.changes.base import Base, changed_paths, known_paths, moved_folders
-from tfmatrix.changes.pipelines import pipeline_changes
+from tfmatrix.changes.pipelines import Pipelines
 from tfmatrix.changes.reach import Reach
 from tfmatrix.config.checkout import Checkout, lineage
 from tfmatrix.config.filenames import is_automatic_variables, is_configuration
 from tfmatrix.config.packages import Package, join, parent, relative
 from tfmatrix.matrix.document import Place
-from tfmatrix.matrix.fixtures import Fixture, Upgrade, Variant
+from tfmatrix.matrix.fixtures import Fixture, Upgrade
 from tfmatrix.matrix.folders import FIXTURE_FILES
 from tfmatrix.matrix.history import LOCK_FILE
 from tfmatrix.model.errors import ConfigError
@@ -22,24 +21,26 @@ from tfmatrix.model.results import Untested
 from tfmatrix.model.review import Presence, Touched
 from tfmatrix.model.terragrunt import UNIT_FILE, UNREAD_FILES
 from tfmatrix.prepare.builder import Builder
+from tfmatrix.prepare.remote_states import state_owners
 from tfmatrix.prepare.terragrunt.files import listed
+from tfmatrix.selection.changed_variables import (
+    VariableFiles,
+    declared_variants,
+    is_variable_file,
+    skipped_part,
+)
 from tfmatrix.selection.modules import (
     MAX_MODULES,
-    NOT_MODULES,
     fixtures_of,
     is_fixture_path,
     module_entry,
-    var_files_in,
 )
 from tfmatrix.selection.passed_over import CACHES
 from tfmatrix.selection.units import TouchedUnits
-from tfmatrix.selection.variable_files import plans_on_defaults, variable_layers
+from tfmatrix.selection.variable_files import plans_on_defaults
 from tfmatrix.support.paths import cache_dir
 from tfmatrix.support.text import one_line
 from tfmatrix.support.wording.reasons import Unused
-
-_VARIABLES = re.compile(r"[^.].*\.tfvars(\.json)?", re.DOTALL)
-_LEVELS_OF_VARIABLES = 3  # how far below its folder a variable file may lie: `envs/prod/terraform.tfvars`
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,8 @@ class Candidate:
     fixture: Fixture | None = None  # None if it is deleted
     only_by_name: bool = False  # no more than a string that could be a path leads to the changed files
     is_optional: bool = False  # it counts only if the change does something there
+    new_file: str = ""  # of an environment that may have run on the defaults until now
+    is_first_file: bool = False
 
 
 class TouchedFolders:
@@ -60,8 +63,6 @@ class TouchedFolders:
         assert isinstance(before, Checkout)
         self._before = before
         self.directory = directory.resolve().relative_to(base.top).as_posix()
-        self._given = [path for file in var_files if (path := self._after.locate(Path(file).absolute()))]
-        self._has_given = bool(var_files)
         cache = self._after.locate(cache_dir())  # in CI it often lies inside the checkout
 
         def counts(path: str) -> bool:
@@ -74,15 +75,14 @@ class TouchedFolders:
         self._folders = {folder: None for folder in named if _holds_configuration(self._after, folder)}
         self._gone = [f for f in named if f not in self._folders and _holds_configuration(before, f)]
         self._reach = Reach(self._after, self._changed, self._folders)
+        self.variables = VariableFiles(
+            before, self._after, self._known, self._folders, self._reach, var_files
+        )
+        self._pipelines = Pipelines(before, self._after)
         self._units = TouchedUnits(before, self._after, self._changed, self._folders, self._reach)
-        self._lower_var_files: dict[str, list[str]] = {}
-        for path in sorted(filter(_is_variable_file, self._known)):
-            above = [*reversed([".", *lineage(path)][:-1])][:_LEVELS_OF_VARIABLES]
-            if (owner := next((f for f in above if f in self._folders), None)) and owner != parent(path):
-                self._lower_var_files.setdefault(owner, []).append(path)
         self.untested: list[Untested] = []
         self._others = {path for path in self._changed if not _is_terraform_file(path)}
-        self._variable_files = set(self._given)
+        self._variable_files = set(self.variables.given)
         self.candidates = self._candidates() if self._changed else []
 
     @property
@@ -110,16 +110,8 @@ class TouchedFolders:
         if all(map(_is_terraform_file, self._changed)):
             return
         for folder in {parent(path) for path in self._known if posixpath.basename(path) in FIXTURE_FILES}:
-            states = (variant.state for variant in self._declared_variants(folder))
+            states = (variant.state for variant in declared_variants(self._after, folder))
             yield from filter(None, (self._after.locate(Path(state)) for state in states if state))
-
-    def _declared_variants(self, folder: str) -> Sequence[Variant]:
-        if self._after.entries(folder).keys().isdisjoint(FIXTURE_FILES):
-            return []
-        try:
-            return fixtures_of([module_entry(folder, folder)], self._top)[0].variants
-        except ConfigError:
-            return []
 
     def _candidates(self) -> list[Candidate]:
         new = [folder for folder in self._folders if not _holds_configuration(self._before, folder)]
@@ -134,7 +126,10 @@ class TouchedFolders:
             for candidate in self._in_folder(folder, moved.get(folder, None if folder in new else folder))
         ]
         for folder in filter(self.is_asked_for, self._gone):
-            if folder not in moved.values() and not _skipped_part(folder):
+            was_deployed = LOCK_FILE in self._before.entries(folder) or Reach(
+                self._before, (), ()
+            ).has_backend(folder)
+            if folder not in moved.values() and (was_deployed or not skipped_part(folder)):
                 lost = tuple(sorted(path for path in self._changed if parent(path) == folder))
                 found.append(Candidate(Touched(one_line(folder), Presence.DELETED, lost), folder))
         if len(found) > MAX_MODULES:
@@ -143,11 +138,14 @@ class TouchedFolders:
             )
         read = {path for candidate in found for path in candidate.touched.through}
         read.update(self._before.earlier_path(path) for path in [*read])
-        self.untested += [*self._unread_var_files(read, {*self._gone}), *self._unread_units()]
+        asked = filter(self.is_asked_for, self._changed - read)
+        self.untested += self.variables.unread(p for p in asked if set(self._gone).isdisjoint(lineage(p)))
+        self.untested += self._unread_units()
         unread = (
             path for path in self._others - read if self.is_asked_for(path) or not self._is_in_a_folder(path)
         )
-        self.untested += pipeline_changes(self._before, self._after, unread, self._units.environment())
+        self.untested += self._pipelines.changes(unread, self._units.environment())
+        self.untested += self._taken_states([folder for folder in new if folder not in moved])
         return found
 
     def _in_folder(
@@ -155,25 +153,32 @@ class TouchedFolders:
     ) -> Iterator[Candidate]:
         """`earlier` is where the base has it."""
         names = self._after.entries(folder).keys() | self._before.entries(earlier or folder).keys()
-        inputs = [join(folder, name) for name in names if is_automatic_variables(name)] + self._given
+        inputs = [join(folder, name) for name in names if is_automatic_variables(name)] + self.variables.given
         own = [*inputs, *(join(folder, name) for name in (LOCK_FILE, UNIT_FILE, *FIXTURE_FILES))]
         shared = self._reach.configuration(folder).union(*map(self._reach.behind, own))
         of_unit = self._units.changed_files(folder, earlier)
         is_perhaps = bool(of_unit) and not shared and not self._units.is_near(folder, of_unit)
         shared |= of_unit
-        environments = self.environments(folder)
+        environments = self.variables.environments(folder)
         layers = [[self._top / file for file in files] for files in environments]
-        lost = self._lost_environments(folder, self._var_files(folder)) if len(environments) < 2 else []
+        lost = self.variables.lost(folder) if len(environments) < 2 else []
         named = {
             f"{folder}:{relative(files[-1], folder)}" if environments[1:] else folder: files
             for files in environments
         }
-        if not environments or (earlier and plans_on_defaults(self._top / folder, layers)):
+        was_automatic = any(
+            is_automatic_variables(posixpath.basename(self._before.earlier_path(files[-1])))
+            and parent(self._before.earlier_path(files[-1])) == earlier
+            for files in environments
+        )
+        has_defaults = bool(earlier) and not was_automatic and plans_on_defaults(self._top / folder, layers)
+        if not environments or has_defaults:
             named[f"{folder}:defaults" if environments else folder] = []
         for name, own_files in named.items():
-            files = own_files or self._named_in_fixture_file(folder)
+            files = own_files or self.variables.named_in_fixture_file(folder)
             self._variable_files.update(*map(self._reach.behind, files))
-            through = shared.union(*map(self._reach.behind, files), lost[:1] if not environments else ())
+            was = self.variables.dissolved_layers(folder, own_files) if environments else lost[:1]
+            through = shared.union(*map(self._reach.behind, files), self._changed.intersection(was))
             data = self._reach.data(folder, [*inputs, *files])
             if not (through or data or even_untouched):
                 continue
@@ -181,13 +186,15 @@ class TouchedFolders:
                 self.untested += [why] * self.is_asked_for(folder)
                 continue
             is_new = earlier is None or (
-                own_files and (lost or environments[1:]) and not self._existed(files[-1], folder, earlier)
+                own_files
+                and (lost or environments[1:] or has_defaults)
+                and not self.variables.existed(files[-1], folder, earlier)
             )
             presence = Presence.ADDED if is_new else Presence.CHANGED
             source = earlier if earlier != folder else None
             touched = Touched(name, presence, (*sorted(through), *sorted(data - through)), source)
             fixture = self._fixture(folder, name, own_files)
-            start = None if is_new else self._start(fixture, source, [] if environments else lost[:1])
+            start = None if is_new else self._start(fixture, source, was)
             fixture = replace(
                 fixture, variants=tuple(replace(one, upgrade=start) for one in fixture.variants)
             )
@@ -197,12 +204,26 @@ class TouchedFolders:
                 fixture,
                 not through,
                 is_optional=bool(environments and not own_files) or is_perhaps,
+                new_file=own_files[-1] if is_new and has_defaults and own_files else "",
+                is_first_file=not environments[1:],
             )
 
-    def environments(self, folder: str) -> list[list[str]]:
-        """The variable files of each one that is worked out."""
-        layers = variable_layers(self._top / folder, [self._top / file for file in self._var_files(folder)])
-        return [[file.relative_to(self._top).as_posix() for file in files] for files in layers]
+    def set_from_outside(self, folder: str, given: Collection[str]) -> set[str]:
+        """The variables that a script passes, or a file of no environment. `given` have a value already."""
+        passed = self._pipelines.variables.items()
+        found = {name for name, beats_files in passed if beats_files or name not in given}
+        return found | self.variables.set_by_strays(folder)
+
+    def _taken_states(self, new: Sequence[str]) -> Iterator[Untested]:
+        """A folder that was copied with its backend would plan on the original's state."""
+        if not (deployed := [f for f in new if self.is_asked_for(f) and self._reach.has_backend(f)]):
+            return
+        depth = 1 + max(folder.count("/") for folder in (*self._folders, *self._gone))
+        owners = {place: folder for folder, place in state_owners(self._before, depth).items()}
+        for folder, place in state_owners(self._after, depth).items():
+            is_whole = None not in place.settings and place.settings[-1]
+            if folder in deployed and is_whole and place in owners:
+                yield Untested(one_line(folder), Unused.TAKEN_STATE.format(owners[place]), is_gap=True)
 
     def _is_in_a_folder(self, path: str) -> bool:
         return any(step in self._folders for step in lineage(path))
@@ -220,44 +241,8 @@ class TouchedFolders:
         var_files = tuple(str(self._top / file) for file in lost)
         return replace(start, earlier=replace(fixture.variants[0].configuration, var_files=var_files))
 
-    def _var_files(self, folder: str) -> list[str]:
-        """Those beside a folder's code or below it that make up its environments."""
-        names = self._after.entries(folder)
-        if self._has_given or not names.keys().isdisjoint([UNIT_FILE, *FIXTURE_FILES]):
-            return []
-        beside = var_files_in(self._top / folder) if any(map(_VARIABLES.fullmatch, names)) else []
-        files = [*(join(folder, file.name) for file in beside), *self._lower_var_files.get(folder, ())]
-        return [
-            file
-            for file in files
-            if self._after.entry(file)
-            and is_fixture_path(file)
-            and not _skipped_part(relative(file, folder))
-            and self._reach.sets_variables_of(file, folder)
-        ]
-
-    def _lost_environments(self, folder: str, kept: list[str]) -> list[str]:
-        if self._has_given or folder in self._units:
-            return []
-        beside = (
-            join(folder, name) for name in self._before.entries(folder) if not is_automatic_variables(name)
-        )
-        files = (*filter(_is_variable_file, beside), *self._lower_var_files.get(folder, ()))
-        renamed = set(map(self._before.earlier_path, kept))
-        return [file for file in files if not self._after.entry(file) and file not in renamed]
-
-    def _named_in_fixture_file(self, folder: str) -> list[str]:
-        files = (
-            file for variant in self._declared_variants(folder) for file in variant.configuration.var_files
-        )
-        return [path for file in files if (path := self._after.locate(Path(file)))]
-
-    def _existed(self, file: str, folder: str, earlier: str) -> bool:
-        places = (self._before.earlier_path(file), join(earlier, relative(file, folder)))
-        return any(map(self._before.entry, places))
-
     def _why_skipped(self, folder: str, name: str) -> Untested | None:
-        if (part := _skipped_part(folder)) and not self._is_deployed(folder) and folder != self.directory:
+        if (part := skipped_part(folder)) and not self._is_deployed(folder) and folder != self.directory:
             return Untested(one_line(name), Unused.TEST_FOLDER.format(part))
         return None if is_fixture_path(name) else Untested(one_line(name), Unused.ODD_NAME.value, is_gap=True)
 
@@ -270,12 +255,6 @@ class TouchedFolders:
 
     def is_asked_for(self, path: str) -> bool:
         return self.directory in (".", *lineage(path))
-
-    def _unread_var_files(self, read: set[str], gone: set[str]) -> Iterator[Untested]:
-        for path in sorted(filter(_is_variable_file, self._changed - read)):
-            if self.is_asked_for(path) and not _skipped_part(path) and gone.isdisjoint(lineage(path)):
-                why = Unused.CHANGED_VARIABLES if self._after.entry(path) else Unused.DELETED_VARIABLES
-                yield Untested(one_line(path), why.value, is_gap=True)
 
     def _unread_units(self) -> Iterator[Untested]:
         """A unit also reads the `.hcl` files of the folders above it."""
@@ -296,14 +275,4 @@ def _makes_a_folder(name: str) -> bool:
 
 def _is_terraform_file(path: str) -> bool:
     name = posixpath.basename(path)
-    return is_configuration(name) or _is_variable_file(path) or name in (LOCK_FILE, *FIXTURE_FILES)
-
-
-def _is_variable_file(path: str) -> bool:
-    name = posixpath.basename(path)
-    return bool(_VARIABLES.fullmatch(name)) and "backend" not in name
-
-
-def _skipped_part(path: str) -> str | None:
-    """Only what lies inside such a folder: `envs/test` is an environment like any other."""
-    return next((part for part in path.split("/")[:-1] if part in NOT_MODULES), None)
+    return is_configuration(name) or is_variable_file(path) or name in (LOCK_FILE, *FIXTURE_FILES)

@@ -21,13 +21,13 @@ def variable_layers(folder: Path, files: Sequence[Path]) -> list[list[Path]]:
     if len(files) < 2:
         return [[*files]] if files else []
     names = {str(file): {member.name for member in _members(file)} for file in files}
-    return [[*map(Path, layers)] for layers in layered(names, _required(folder))]
+    return [[*map(Path, layers)] for layers in layered(names, required_in(folder))]
 
 
 def plans_on_defaults(folder: Path, environments: Sequence[Sequence[Path]]) -> bool:
     """Whether no file gives a variable that has to be given."""
     given = {member.name for files in environments for file in files for member in _members(file)}
-    return given.isdisjoint(_required(folder))
+    return given.isdisjoint(required_in(folder))
 
 
 def layered(files: Mapping[str, Set[str]], required: Set[str]) -> list[list[str]]:
@@ -52,10 +52,12 @@ def layered(files: Mapping[str, Set[str]], required: Set[str]) -> list[list[str]
 
     under = sorted(filter(lies_under, files), key=lambda file: not is_named_shared(file))
     own = [file for file in files if file not in under] or [under.pop()]
-    return [[*under, file] for file in own]
+    # If every file is enough by itself, `shared` may well be an environment.
+    is_each_whole = bool(required) and all(required <= names for names in files.values())
+    return [[*under, file] for file in own] + [[file] for file in under if is_each_whole]
 
 
-def _required(folder: Path) -> set[str]:
+def required_in(folder: Path) -> set[str]:
     """Without those that Terraform finds a value for by itself."""
     files = sorted(folder.glob("*"))
     blocks = (

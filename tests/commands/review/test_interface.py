@@ -80,3 +80,14 @@ def test_only_a_module_has_callers_and_only_a_tag_starts_a_release(command, tmp_
         (True, True),
         (True, False),
     ]
+
+
+@pytest.mark.parametrize(("base", "breaking"), [("HEAD", False), ("v1", True)])
+def test_a_module_that_is_deployed_here_breaks_other_callers_only_in_a_release(
+    command, tmp_path, base, breaking
+):
+    caller = 'terraform {\n  backend "gcs" {}\n}\nmodule "a" {\n  source = "../modules/a"\n  %s\n}\n'
+    before = {"modules/a/main.tf": TOPIC, "live/main.tf": caller % ""}
+    after = {"modules/a/main.tf": TOPIC + 'variable "team" {}', "live/main.tf": caller % 'team = "data"'}
+    done = command(write_files(commit(tmp_path, before), after), "review", "--base", base)
+    assert [(one["name"], one["breaking"]) for one in done.results["interface"]] == [("var.team", breaking)]

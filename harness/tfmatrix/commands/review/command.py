@@ -42,6 +42,7 @@ def review(options: Options, directory: Path, *, base: str, accept: Sequence[str
         edits = reviewer.account(lambda cell: _own(results.cells, cell) if cell.id in ids else None)
         touched = _touched(change, folders, options.only)
         shown = {each.fixture for each in touched}
+        internal = set() if start.is_tag else reviewer.deployed_modules()  # a release has other callers too
         found = Review(
             base, start.commit, change.directory, start.is_merge_base, touched, tuple(accept), edits
         )
@@ -50,7 +51,11 @@ def review(options: Options, directory: Path, *, base: str, accept: Sequence[str
                 results,
                 shard=shard,
                 review=replace(found, from_tag=start.is_tag),
-                interface=tuple(entry for entry in change.interface if entry.fixture in shown),
+                interface=tuple(
+                    replace(entry, breaking=False) if entry.fixture in internal else entry
+                    for entry in change.interface
+                    if entry.fixture in shown
+                ),
             )
         )
 

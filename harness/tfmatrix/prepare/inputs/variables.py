@@ -107,7 +107,7 @@ def read_inputs(configuration: Configuration, root: Module, loader: Loader, unit
             taken
         )
         invented |= taken
-    invented |= {name: value for name, value in configuration.assumed.items() if name not in given}
+    invented |= {n: value for n, value in configuration.assumed.items() if n in declared and n not in given}
     return RootInputs(automatic, passed, given, invented, notes, assumptions, suite, sampled, of_unit)
 
 

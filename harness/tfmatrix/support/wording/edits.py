@@ -43,6 +43,7 @@ class Open(StrEnum):
     PINNED = (
         "It moves {} from {} to {}, and that was not rehearsed. Leave out the option that pins both sides."
     )
+    DRIFT = "It ignores less than before, and only the real state holds what was ignored. Give that state."
     NOT_LOADED = "The core that ran does not load this file. Review it with the other core."
     UNKNOWN_READER = (
         "An output of this name is read from a state that tfmatrix cannot place. Read the reader's real plan."
@@ -63,7 +64,12 @@ HEADINGS = {
     for heading, whys in {
         "Another state": [Open.BACKEND],
         "A value that nothing here sets": [Open.MADE_UP, Open.VALUE_DELETED],
-        "A value that only a real plan knows": [Open.ANSWER, Open.UNKNOWN_READER, Open.UNIT_GUESS],
+        "A value that only a real plan knows": [
+            Open.ANSWER,
+            Open.UNKNOWN_READER,
+            Open.DRIFT,
+            Open.UNIT_GUESS,
+        ],
         "No inputs show the effect": [Open.NOT_SHOWN],
         "A `moved` block that fits only some inputs": [Open.MOVED_KEY],
         "Both sides ran alike": [Open.MODULE_FOLDER, Open.PINNED],

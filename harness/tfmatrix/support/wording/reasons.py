@@ -167,7 +167,13 @@ class Unused(StrEnum):
     LINKED_FOLDER = "a link that leads out of the folder is not followed. Check it by itself."
     TEST_FOLDER = "what lies in a folder named {} is not reviewed, unless it has a backend or a lock file."
     DELETED_FOLDER = "it is deleted. That destroys nothing, and leaves what it created without an owner."
+    SAMPLE_VARIABLES = "it is a sample, or belongs to a test."
     CHANGED_VARIABLES = "it changed, but no folder is seen to take it. Name it with --var-file."
+    TAKEN_STATE = "it is new, and its backend names the state of {}. Give it a state of its own."
+    NEW_ENVIRONMENT = (
+        "it is new, and may be for an environment that ran on the defaults. If so, read the real plan. "
+        "If not, declare the environments in fixture.yaml."
+    )
     PIPELINE = (
         "it changed what Terraform may be run with: its inputs, workspace or backend. Read the real plan, "
         "or keep such values in a variable file."

@@ -16,6 +16,7 @@ class Summary(StrEnum):
     BOM = "Byte order mark (BOM): Terraform refuses one in JSON. Save the file as UTF-8 without it."
     NOT_PRESENT = "{} must be in the plan, and is not"
     NOT_ABSENT = "{} must not be in the plan, and is"
+    LOCK_UNREADABLE = "The lock file cannot be parsed. Write it again with `terraform providers lock`"
     LOCK_REFUSED = 'The lock file has {} {}, which "{}" ({}:{}) refuses. Run `terraform init -upgrade`'
     ORPHANED = "{} is removed together with the provider block that could destroy it"
     CONTRADICTION = "No version of {} can meet {}"
