@@ -129,3 +129,17 @@ def test_an_edit_is_judged_from_its_request(sent, change, origin):
     planned = PlannedChange("x.f", Action.UPDATE, (AttributeChange(path, *map(json.dumps, values)),))
     traced = with_evidence_of_edit(planned, "f", client.cloud.take_requests(), ApiSeed())
     assert traced.evidence[path].mismatch is origin
+
+
+@pytest.mark.parametrize(
+    ("query", "origin"), [("", Mismatch.UNCLEAR), ("?updateMask=displayName", Mismatch.EDIT_NOT_SENT)]
+)
+def test_a_patch_without_a_mask_may_clear_what_it_leaves_out(query, origin):
+    client, pools = Client(), f"iam/v1/{PROJECT}/locations/global/workloadIdentityPools"
+    client.post(f"{pools}?workloadIdentityPoolId=pool", {"disabled": True})
+    client.cloud.take_requests()
+    client.call("PATCH", f"{pools}/pool{query}", {"displayName": "Pool"})
+    client.get(f"{pools}/pool")
+    planned = PlannedChange("x.p", Action.UPDATE, (AttributeChange("disabled", "true", "false"),))
+    traced = with_evidence_of_edit(planned, "pool", client.cloud.take_requests(), ApiSeed())
+    assert traced.evidence["disabled"].mismatch is origin

@@ -23,6 +23,7 @@ from tfmatrix.support.wording.reasons import Doubt, Note
 NOTHING = frozenset({"null", "[]", "{}", '""', "false", "0"})
 _TEXT = re.compile(r'("(?:[^"\\]|\\.)*")(:?)')
 _KEY_IN_A_TEXT = re.compile(r'\\"(\w+)\\":')  # some attributes hold a whole JSON document
+_TAKES_MASKS = re.compile(r"[^/]+/v\d")  # older APIs repeat their name before the version
 _SHORTEST_TELLING_TEXT = 3
 _SHORTEST_TELLING_NAME = 8  # `enabled` and `type` are in every other block
 _FIELDS_NAMED = 3
@@ -178,6 +179,8 @@ class _Wire:
         if change.after in NOTHING:
             # Leaving a field out clears it in a PUT, and in a block that is written whole.
             is_cleared = "PUT" in methods or any(word in letters for word in (*path[:-1], "mask=*"))
+            # Of the APIs that take a mask, some replace the whole object when they get none.
+            is_cleared |= "mask" not in letters and any(_TAKES_MASKS.match(one.url) for one in writes)
             return Mismatch.EDIT_NOT_SENT if is_identified and not is_cleared else Mismatch.UNCLEAR
         is_absent = not any(value.rpartition("/")[2].lower() in asked for value in after - before)
         is_telling = is_identified or _texts(change.after) - _texts(change.before)
