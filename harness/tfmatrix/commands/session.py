@@ -101,7 +101,7 @@ class Session:
             scheduler=options.scheduler,
         )
         self.engine = Engine(settings, self.store, self.catalog, self.builder, self.events)
-        self.builder.terragrunt = Units(
+        self.builder.terragrunt = self._units = Units(
             lambda: self.engine.host,
             self.catalog,
             self.engine.remote_states,
@@ -134,6 +134,8 @@ class Session:
         matrix = matrix_of(self.question, self.reader, self.options.only or only)
         if matrix.modules:
             self.modules = ModuleFolders(module_folders.overridden(matrix.modules, self.question.modules))
+        starts = (one.upgrade.ref for fixture in matrix.fixtures for one in fixture.variants if one.upgrade)
+        self._units.base = self._units.base or next(filter(None, starts), None)
         return matrix
 
     def expand(self, matrix: Matrix) -> Expansion:
