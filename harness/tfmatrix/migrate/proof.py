@@ -7,6 +7,7 @@ from itertools import chain
 
 from tfmatrix.config.roles import is_deployment
 from tfmatrix.engine.engine import Engine
+from tfmatrix.exploration.coverage import plan_passed
 from tfmatrix.index.names import PROVIDER
 from tfmatrix.migrate.draft import Draft
 from tfmatrix.migrate.expressions import NULL, VARIES, fixed
@@ -14,7 +15,7 @@ from tfmatrix.migrate.objects import Made, are_equal, is_named_alike
 from tfmatrix.migrate.patches import Changed, lines_between
 from tfmatrix.migrate.sites import ABOUT_DESTROY, Site
 from tfmatrix.migrate.trials import Objection, Trial, Weight
-from tfmatrix.migrate.watching import DIFFERS, SET, THERE, ReadWatcher, cases, possible_cases
+from tfmatrix.migrate.watching import DIFFERS, GIVEN, SET, THERE, ReadWatcher, cases, possible_cases
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.results import UNDECIDED
@@ -213,8 +214,13 @@ class Proof:
                     runs.add(trial)
         if THERE not in decided or seen - decided:
             return False, self.trouble(units) or "no inputs that were tried reach it"
-        is_open = fixed(site.old) is VARIES and not is_deployment(self.draft.root)
-        if site.edit.is_guess and is_open and SET not in decided:
+        root = self.draft.root
+        is_open = fixed(site.old) is VARIES and root.of_kind("variable") and not is_deployment(root)
+        if (
+            is_open
+            and not site.read
+            and (SET if site.edit.is_guess or site.edit.value == NULL else GIVEN) not in decided
+        ):
             return False, "no inputs that were tried set it"
         if not all(self._destroy(site, trial) for trial in runs):
             return False, "no destroy could be rehearsed"
@@ -236,7 +242,8 @@ class Proof:
             result = trial.result
             if units & {part.address for part in result.left_out}:
                 return "it could only be rehearsed with a part left out"
-            if not result.rehearsed or units & set(map(without_keys, result.not_rehearsed)):
+            is_stopped = not result.rehearsed and (result.resources or not plan_passed(result))
+            if is_stopped or units & set(map(without_keys, result.not_rehearsed)):
                 named = (text for text in result.incomplete if any(unit in text for unit in units))
                 return next(chain(named, result.incomplete), "the new code has errors")
             if trial.failure and (not trial.made or units.isdisjoint(map(without_keys, trial.compared))):

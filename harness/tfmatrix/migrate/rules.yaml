@@ -59,7 +59,7 @@
 - google: 4.0.0
   type: google_container_cluster
   name: master_auth.username master_auth.password
-  value: 'old == "" ? null : old'
+  remove: true
   why: GKE has no basic authentication any more. Move its users to another kind, and remove it.
 - google: 4.0.0
   type: google_container_cluster

@@ -22,7 +22,7 @@ from tfmatrix.migrate.sites import Body, Option, Site
 from tfmatrix.model.workspace import digest
 
 # A case is one of these, or the position of a condition in the new expression with its outcome.
-THERE, SET, DIFFERS = "there", "set", "differs"
+THERE, GIVEN, SET, DIFFERS = "there", "not null", "not empty", "differs"
 
 
 def option_of(site: Site) -> Option | None:
@@ -38,6 +38,7 @@ def cases(site: Site, evaluator: Evaluator) -> Iterator[tuple[str, Hashable]]:
             watcher = _Branches(evaluator, scope.calls)
             old, new = _value(scope, site.old, names), _value(watcher, option.value, names)
             found: list[Hashable] = [THERE, *watcher.taken]
+            found += [GIVEN] * (old.data is not None or bool(content(new)))
             found += [SET] * (old.data is UNKNOWN or bool(old.data))
             found += [DIFFERS] * (is_known(old) and is_known(new) and content(old) != content(new))
             yield from ((address, case) for case in found)
