@@ -20,6 +20,21 @@ EDITS = {
         ["name     = 1", "size     = 2 # two"],
         ["name     = 1", "capacity = 2 # two"],
     ),
+    "it gives way to a successor that is set": (
+        ["size     = var.a ? 1 : 2", "capacity = var.b"],
+        ["capacity = var.b != null ? var.b : (var.a ? 1 : 2)"],
+    ),
+    "a pin stands where a line goes": (
+        ["disk {", "  old_kind = null", "}"],
+        ["disk {", '  kind = "HDD"', "}"],
+    ),
+    "a value of several lines is indented": (
+        ["ranges = [", "  for r in var.r : r", "]"],
+        [
+            *('dynamic "ranges" {', "  for_each = [", "    for r in var.r : r", "  ]", "  content {"),
+            *("    name = ranges.value.name", "    cidr = ranges.value.cidr", "  }", "}"),
+        ],
+    ),
     "a flag becomes a block": (["automatic = true"], ["auto {}"]),
     "a false flag goes": (["name = 1", "automatic = false"], ["name = 1"]),
     "a conditional flag becomes a dynamic block": (

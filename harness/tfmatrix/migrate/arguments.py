@@ -10,7 +10,7 @@ from tfmatrix.hcl import syntax
 from tfmatrix.hcl.literals import literal
 from tfmatrix.hcl.syntax import Member, string
 from tfmatrix.index.names import PROVIDER, block_of
-from tfmatrix.migrate.expressions import NULL, VARIES, Text, fixed, native
+from tfmatrix.migrate.expressions import NULL, VARIES, Text, fixed, native, operand
 from tfmatrix.migrate.rules import Rule, Rules
 from tfmatrix.migrate.sites import (
     ABOUT_DESTROY,
@@ -32,6 +32,7 @@ from tfmatrix.model.schemas import BlockSchema, ProviderSchema
 _NO_EFFECT = re.compile(r"no (longer|effect)|ignored|unused|not (used|supported|functional)|safely", re.I)
 _CONSTANT = re.compile(r"[A-Z][A-Z0-9_]*")
 _PROJECT_SOURCE = "tfmatrix_provider"
+_MOVED = "tfmatrix_moved"
 _VALUES_TRIED = 2
 
 
@@ -280,7 +281,8 @@ class _Survey:
         home = holders[0] if to[1:] and holders else body
         there = None if is_block and home is body else next(iter(home.member.named(to[-1])), None)
         if there:
-            value = home.fill(f"self.{to[-1]} == null ? old : self.{to[-1]}", value)
+            either = home.fill(f"self.{to[-1]} != null ? self.{to[-1]} : {_MOVED}")
+            value = either.replace(_MOVED, operand(value, of_conditional=True))
             if value == home.text(to[-1]):
                 return self._dropped(member, why)
         piece = Piece(to[-1], value)

@@ -44,6 +44,8 @@ class Made:
     def objects(self) -> dict[str, Leaves]:
         found: defaultdict[str, Leaves] = defaultdict(Counter)
         for key, fields in json.loads(self.api)["objects"].items():
+            if "bindings" in fields:
+                fields.pop("version", None)  # of the policy's format
             plain = json.loads(_FROM_A_PREFIX.sub(b"", json.dumps([key, fields]).encode()))
             found[plain[0]].update(leaf for leaf in leaves(plain[1]) if not _is_token(leaf[0]))
         return {key: own for key, own in found.items() if not key.endswith(_ORDER_OF_CREATION)}

@@ -53,8 +53,7 @@
   type: google_container_cluster google_container_node_pool
   name: "*workload_metadata_config.node_metadata"
   to: mode
-  value: >-
-    old == null ? null : old == "GKE_METADATA_SERVER" ? "GKE_METADATA" : old == "EXPOSE" ? "GCE_METADATA" : old
+  value: 'old == "GKE_METADATA_SERVER" ? "GKE_METADATA" : old == "EXPOSE" ? "GCE_METADATA" : old'
   why: "`mode` takes its place, with other names for its values. `SECURE` has no counterpart."
 - google: 4.0.0
   type: google_container_cluster
