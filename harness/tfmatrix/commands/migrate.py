@@ -30,7 +30,7 @@ from tfmatrix.model.migration import Migration, Remark
 from tfmatrix.model.question import SubjectKind
 from tfmatrix.model.rehearsals import Rehearsals
 from tfmatrix.model.releases import OPENTOFU, Release
-from tfmatrix.model.results import CellResult, Results, Verdict
+from tfmatrix.model.results import CONFIGURATION_ERRORS, CellResult, Results, Verdict
 from tfmatrix.model.versions import Version
 from tfmatrix.results.input_faults import with_input_faults
 from tfmatrix.scenario.jobs import Job
@@ -64,6 +64,11 @@ def migrate(options: Options, directory: Path, *, write: bool) -> ExitCode:
             blockers = Blockers(draft, cells[0], session.builder, versions)
             account = Account(proof, job.target.workspace.secrets, is_written=write)
             migration, files = account.migration(start, [*blockers.remarks()]), account.files
+            errors = (f for first in firsts for f in first.findings if f.kind in CONFIGURATION_ERRORS)
+            failing = (
+                Remark(None, None, f.address or "", f"It fails on {start} too: {f.summary}") for f in errors
+            )
+            migration = replace(migration, gaps=tuple(dict.fromkeys([*failing, *migration.gaps])))
             results = [_with_errors(trial.results) for trial in proof.trials]
         if write:
             write_all(draft.package.top, files)
