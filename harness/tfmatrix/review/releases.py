@@ -10,7 +10,7 @@ from tfmatrix.hcl.parse import parse
 from tfmatrix.matrix.history import LOCK_FILE, Deployment
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.families import ga_build
-from tfmatrix.model.releases import provider_name
+from tfmatrix.model.releases import Release, provider_name
 from tfmatrix.model.results import Finding, Stage, Verdict
 from tfmatrix.model.versions import Constraint
 from tfmatrix.prepare.builder import Builder
@@ -36,6 +36,16 @@ class Releases:
         """Each with its file, from the top of the repository, and its line."""
         origins, own = self.workspace.origins, (r for r in self.workspace.requirements if r.name == name)
         return {r.constraint: (origins[r.file].file, origins[r.file].line(r.line)) for r in own}
+
+    def refusing(self, release: Release | None, pinned: Collection[str]) -> str:
+        """Why the release that would run is none that this side allows, or nothing."""
+        if (
+            not release
+            or ga_build(release.name) in pinned
+            or self.deployment.allows(release.name, release.version)
+        ):
+            return ""
+        return Open.NO_RELEASE.format(release.name, ", ".join(self.constraints(release.name)))
 
     def refused_locks(self) -> Iterator[Finding]:
         """`terraform init` stops on them."""

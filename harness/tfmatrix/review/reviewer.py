@@ -149,6 +149,11 @@ class Reviewer:
             self._builder.source(one.configuration, one.core, one.provider) for one in (start, cell)
         )
         old, new = Releases(start, self._builder), Releases(cell, self._builder)
+        if refused_release := new.refusing(cell.provider, change.pinned):
+            folder.cell = replace(
+                cell, skip=refused_release
+            )  # any other release would answer another question
+            return
 
         def listed(name: str) -> Sequence[str]:
             return self._reader.resolver.listing(name, cell.core.name).versions

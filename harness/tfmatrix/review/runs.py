@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from tfmatrix.changes.settings import Setting
+from tfmatrix.matrix.history import LOCK_FILE
 from tfmatrix.model.addresses import member_path, without_keys
 from tfmatrix.model.results import ERRORS, UNDECIDED, CellResult, Finding, Stage
 from tfmatrix.review.scope import Trial
@@ -68,7 +69,8 @@ class Run:
         doubts = (
             f for f in self.result.findings if f.kind in UNDECIDED and f.stage in (Stage.INIT, Stage.VALIDATE)
         )
-        is_refused = any(f.stage is Stage.INIT for f in self.result.findings)
+        # The run does not use the lock file, which is judged by itself.
+        is_refused = any(f.stage is Stage.INIT and f.file != LOCK_FILE for f in self.result.findings)
         if (
             Stage.VALIDATE in self.result.stages
             and not is_refused

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.commands.helpers import TOPIC, requiring
+from tests.commands.helpers import TOPIC, lock, requiring
 from tests.e2e.helpers import write_files
 from tests.prepare.helpers import commit
 
@@ -91,3 +91,24 @@ def test_a_module_that_is_deployed_here_breaks_other_callers_only_in_a_release(
     after = {"modules/a/main.tf": TOPIC + 'variable "team" {}', "live/main.tf": caller % 'team = "data"'}
     done = command(write_files(commit(tmp_path, before), after), "review", "--base", base)
     assert [(one["name"], one["breaking"]) for one in done.results["interface"]] == [("var.team", breaking)]
+
+
+def test_a_bump_to_a_release_that_no_source_has_runs_no_other(command, tmp_path):
+    top = commit(tmp_path, {"main.tf": TOPIC + requiring(">= 5.0")})
+    done = command(
+        write_files(top, {"main.tf": TOPIC + requiring(">= 5.0, != 5.0.0, < 5.0.1")}),
+        "review",
+        "--base",
+        "v1",
+    )
+    [edit] = done.results["review"]["edits"]
+    assert (done.code, done.jobs) == (3, [])
+    assert "No source has a release of google" in edit["why"]
+
+
+def test_a_lock_file_that_was_stale_before_costs_no_answer(command, tmp_path):
+    files = {"main.tf": TOPIC + requiring(">= 6.0"), ".terraform.lock.hcl": lock(google="5.42.0")}
+    top = write_files(commit(tmp_path, files), {"outputs.tf": 'output "a" { value = 1 }'})
+    done = command(top, "review", "--base", "v1")
+    assert [f["in_base"] for f in done.results["cells"][0]["findings"]] == [True]
+    assert done.code == 0

@@ -44,6 +44,7 @@ class Open(StrEnum):
         "It moves {} from {} to {}, and that was not rehearsed. Leave out the option that pins both sides."
     )
     DRIFT = "It ignores less than before, and only the real state holds what was ignored. Give that state."
+    NO_RELEASE = 'No source has a release of {} that "{}" allows. Mend the constraint, or add a source.'
     NOT_LOADED = "The core that ran does not load this file. Review it with the other core."
     UNKNOWN_READER = (
         "An output of this name is read from a state that tfmatrix cannot place. Read the reader's real plan."
