@@ -31,7 +31,7 @@ from tfmatrix.model.schemas import BlockSchema, ProviderSchema
 
 _NO_EFFECT = re.compile(r"no (longer|effect)|ignored|unused|not (used|supported|functional)|safely", re.I)
 _CONSTANT = re.compile(r"[A-Z][A-Z0-9_]*")
-_PROJECT_SOURCE = "tfmatrix_provider"
+_PROJECT_SOURCE = "provider_default"
 _MOVED = "tfmatrix_moved"
 _VALUES_TRIED = 2
 
