@@ -50,6 +50,18 @@ def table(name):
     return f'resource "google_bigquery_table" "t" {{\n  dataset_id = "d"\n  table_id = "{name}"\n}}\n'
 
 
+def dataset(scope):
+    return f"""
+        resource "google_storage_insights_dataset_config" "d" {{
+          location              = "us-central1"
+          dataset_config_id     = "d"
+          retention_period_days = 1
+          identity {{ type = "IDENTITY_TYPE_PER_CONFIG" }}
+          {scope}
+        }}
+    """
+
+
 GUARD = "lifecycle { prevent_destroy = true }"
 KEY = 'resource "google_service_account" "a" { account_id = "worker" }\n'
 # name: the configuration before, if any, and after
@@ -65,6 +77,7 @@ CASES = {
     "in-use": (network("old"), network("new")),
     "protected": (table("old"), table("new")),
     "guarded": (topic('"a"', "old", more=GUARD), topic('"a"', "new", more=GUARD)),
+    "gave-way": (dataset("organization_scope = true"), dataset('source_folders { folder_numbers = ["1"] }')),
     "teardown": (None, table("old")),
 }
 
@@ -77,6 +90,7 @@ def run(tmp_path_factory):
         asked = {"upgrade_from": {"path": f"{name}-before"}} if before else {"apply": True}
         fixtures.append({"path": name, **({"destroy": True} if name == "teardown" else asked)})
     fixtures[list(CASES).index("invented")]["invent_vars"] = True
+    fixtures[list(CASES).index("gave-way")]["providers"] = {"google": ["7.33.0"]}
     matrix = {"terraform": [TERRAFORM], "providers": {"google": [GOOGLE]}, "fixtures": fixtures}
     return run_project(
         tmp_path_factory.mktemp("refusals"), files | {"matrix.yaml": matrix}, "--objects", "old"
@@ -135,3 +149,8 @@ def test_a_refusal_of_explored_values_costs_no_coverage(tmp_path):
     )
     assert run.code == 0, run.stdout
     assert any("google_pubsub_topic.main[0]" in cell["rehearsed"] for cell in run.cells.values())
+
+
+def test_a_field_that_another_may_have_displaced_is_no_permadiff(run):
+    settled = [(f["kind"], f["name"]) for f in run.cell("gave-way")["findings"] if f["stage"] == "settle"]
+    assert settled == [("inconclusive", "organization_scope")]

@@ -1,7 +1,7 @@
 """Judging a planned change. Each needs evidence that tfmatrix and its fake API did not cause it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tfmatrix.findings.blame import Blame, because_of, undecided, with_note
@@ -53,12 +53,14 @@ class ChangeReader:
             )
             yield undecided(found, Doubt.NOT_EXPORTED)
 
-    def settled(self, settle: Outcome) -> Iterator[Finding]:
+    def settled(self, settle: Outcome, upgrade: Sequence[Finding]) -> Iterator[Finding]:
         """What is still planned after the upgrade was applied."""
         for change, attribute in _each(beyond_control(settle.changes, self.sides.control)):
             finding = _as_permadiff(self._finding(change, attribute, settle), Summary.PERMADIFF)
             evidence = change.evidence.get(finding.name or "", Evidence())
-            if change.address in settle.silent_updates:
+            if attribute and _may_have_given_way(change, attribute, upgrade):
+                yield undecided(finding, Doubt.NOT_STORED)
+            elif change.address in settle.silent_updates:
                 yield with_note(finding, Note.NO_WRITE)
             elif evidence.mismatch is not Mismatch.UNCLEAR:
                 yield by_evidence(finding, evidence)
@@ -177,3 +179,14 @@ def _was_not_returned(attribute: AttributeChange, outcome: Outcome) -> bool:
     depth = 2 if attribute.forces_replacement and attribute.before == "null" else 1
     fields = set(member_path(attribute.path).replace("_", "").split(".")[-depth:])
     return attribute.before in NOTHING and not fields <= {name.lower() for name in outcome.returned}
+
+
+def _may_have_given_way(change: PlannedChange, gone: AttributeChange, upgrade: Sequence[Finding]) -> bool:
+    """Of two fields that exclude each other, Google clears one as the other is set. The fake does not."""
+    edits = (one for finding in upgrade if finding.address == change.address for one in finding.changes)
+    return gone.after in NOTHING and any(
+        one.before in NOTHING
+        and (one.after == "true" or one.after.startswith("[{"))
+        and one.path.rpartition(".")[0] == gone.path.rpartition(".")[0]
+        for one in edits
+    )

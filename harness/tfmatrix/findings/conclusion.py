@@ -223,7 +223,10 @@ class _Reading:
                     errors = [f for f in errors if not parse_error(f.summary).is_about_protection]
                 self._add_errors(errors, Doubt.CHANGE_FAILED)
                 failed = {finding.address for finding in errors}
-                self._findings += (f for f in self._changes.settled(outcome) if f.address not in failed)
+                planned = [finding for finding in self._findings if finding.stage is Stage.UPGRADE]
+                self._findings += (
+                    f for f in self._changes.settled(outcome, planned) if f.address not in failed
+                )
             case Step.APPLY:
                 self._add_errors(errors, Doubt.APPLY_FAILED)
                 self._rehearsed.update(outcome.resources)

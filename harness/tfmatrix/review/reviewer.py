@@ -171,6 +171,7 @@ class Reviewer:
         copied = changed_data(before, after)
         data = (change.data_files & through) - rendered | copied
         edited = {written_place(before, after, one.file, one.line)[0] for one in edits}
+        edited |= {after.root.mount.package.resolve(path) or path for path in edited}  # behind a link
         folder.edits = [*_without_edits(through - data - edited, before, after)]
         borrowed = [*self._outputs.read_by(cell, self._builder)]
         every = [*edits, *(WrittenEdit(path, 1, "") for path in sorted(data)), *borrowed]
