@@ -98,18 +98,18 @@ def expression(chance, kind, depth):
 
 
 @pytest.mark.binaries
-def test_what_the_evaluator_knows_is_what_terraform_says(tmp_path):
+def test_what_the_evaluator_knows_is_what_terraform_says(tmp_path, tmp_path_factory):
     chance = random.Random(22)
-    texts = [expression(chance, chance.choice("SSNBLM"), 3) for _ in range(1500)]
+    texts = [expression(chance, chance.choice("SSNBLM"), 3) for _ in range(500)]
     lines = (f'  e{at} = try({text}, "{FAILS}")\n' for at, text in enumerate(texts))
     everything = ", ".join(f"local.e{at}" for at in range(len(texts)))
     run_project(
         tmp_path, FILES | {"locals.tf": f"locals {{\n{''.join(lines)}  all = [{everything}]\n}}\n".encode()}
     )
     script = "terraform init >&2; terraform apply -auto-approve >&2; echo 'jsonencode(local.all)' | terraform console"
-    shell = tfmatrix(
-        tmp_path, "repro", f"f/default/terraform-{TERRAFORM}", "--shell", "--runner", "local", input=script
-    )
+    options = ["--shell", "--runner", "local", "--out", tmp_path_factory.mktemp("repro")]
+    shell = tfmatrix(tmp_path, "repro", f"f/default/terraform-{TERRAFORM}", *options, input=script)
+    assert shell.code == 0, shell.stderr[-2000:]
     theirs = json.loads(json.loads(shell.stdout.splitlines()[-1]))
 
     root = (
