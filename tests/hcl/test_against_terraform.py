@@ -108,7 +108,14 @@ def test_what_the_evaluator_knows_is_what_terraform_says(tmp_path, tmp_path_fact
     )
     script = "terraform init >&2; terraform apply -auto-approve >&2; echo 'jsonencode(local.all)' | terraform console"
     options = ["--shell", "--runner", "local", "--out", tmp_path_factory.mktemp("repro")]
-    shell = tfmatrix(tmp_path, "repro", f"f/default/terraform-{TERRAFORM}", *options, input=script)
+    shell = tfmatrix(
+        tmp_path,
+        "repro",
+        f"f/default/terraform-{TERRAFORM}",
+        *options,
+        env={"PYTHONUNBUFFERED": ""},
+        input=script,
+    )
     assert shell.code == 0, shell.stderr[-2000:]
     theirs = json.loads(json.loads(shell.stdout.splitlines()[-1]))
 

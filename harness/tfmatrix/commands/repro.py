@@ -48,7 +48,9 @@ def repro(options: Options, cell: str, results: Path | None, *, shell: bool) -> 
             directory = _from_results(options, cell, path or last_results())
         print(log_line(f"The cell is in {directory}"))
         print(log_line(f"  run its commands: {shlex.quote(str(directory / SCRIPT))}"))
-        print(log_line(f"  open a shell:     tfmatrix repro {shlex.quote(str(directory))} --shell"))
+        print(
+            log_line(f"  open a shell:     tfmatrix repro {shlex.quote(str(directory))} --shell"), flush=True
+        )
     return _open_shell(options, directory) if shell else ExitCode.OK
 
 
