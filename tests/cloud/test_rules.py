@@ -286,14 +286,6 @@ case(
     *(at("nodePool.autoscaling", {"minNodeCount": 2, "maxNodeCount": n}) for n in (1, 2)),
     CLUSTER,
 )
-case(
-    "container_rules.empty_update",
-    ("PUT", f"{CLUSTERS}/c/nodePools/p", {"name": "p"}),
-    {},
-    {"kubeletConfig": {}},
-    CLUSTER,
-    POOL,
-)
 
 made("sqladmin_rules.instance_name", SQL, {}, {"name": "my_db"}, {})
 made(

@@ -14,7 +14,6 @@ service = Service()
 
 _POOLS = "nodePools/{}"
 # What an update of a node pool holds when it changes nothing.
-_NAMES_THE_POOL = {"name", "nodePoolId", "clusterId", "projectId", "zone", "etag"}
 
 
 def _bad(field: str, message: str) -> Problem:
@@ -67,16 +66,6 @@ def autoscaling_limits(write: Write) -> Iterator[Problem]:
         yield _bad("autoscaling", "The total node counts and those for each zone are mutually exclusive.")
     if 0 < most < least or 0 < total_most < total_least:
         yield _bad("autoscaling", "The maximum node count must not be less than the minimum.")
-
-
-@service.refuses(_POOLS, "terraform-google-modules/terraform-google-kubernetes-engine#2222")
-def empty_update(write: Write) -> Iterator[Problem]:
-    """An update of a node pool that holds no field"""
-    is_update = write.call.route.id.endswith("nodePools.update") and write.is_request
-    if is_update and write.call.body.keys() <= _NAMES_THE_POOL:
-        yield _bad(
-            "", "At least one of ['node_version', 'image_type', 'kubelet_config', ...] must be specified."
-        )
 
 
 @service.refuses("clusters/{}", "the provider's acceptance test `errorNoClusterCreated`")
