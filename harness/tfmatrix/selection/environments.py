@@ -1,5 +1,6 @@
 """The environments of a folder that declares none, from the values that its code tells apart."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -27,6 +28,7 @@ from tfmatrix.prepare.remote_states import owner_configuration
 
 MOST_ENVIRONMENTS = 24  # of one folder and variable file; past it, the inputs vary one at a time
 _OTHER = object()
+_NAMES_A_STAGE = re.compile(r"(^|_)(prod|production|live|staging|dev|development)($|_)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,7 @@ def environments(
     replaced = [
         n
         for n, v in defaults.items()
-        if isinstance(v, str)
+        if (isinstance(v, str) or (isinstance(v, bool) and _NAMES_A_STAGE.search(n)))
         and is_deployment(root)
         and not (side.assembly.inputs.given or side.assembly.unit)
     ]
