@@ -1,4 +1,4 @@
-"""Decided cells and clean baselines, on disk, under a digest of everything that went into them."""
+"""Results and baselines, on disk, under a digest of everything that went into them."""
 
 import base64
 import contextlib

@@ -22,7 +22,7 @@ from tfmatrix.model.errors import UnavailableError
 from tfmatrix.model.events import Events
 from tfmatrix.model.families import ga_build
 from tfmatrix.model.rehearsals import Rehearsals
-from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, LeftOut, Verdict
+from tfmatrix.model.results import FIRST_STAGES, UNDECIDED, CellResult, Finding, LeftOut, Stage, Verdict
 from tfmatrix.model.schemas import BlockSchema
 from tfmatrix.model.versions import version_key
 from tfmatrix.prepare.builder import Builder
@@ -38,6 +38,7 @@ _Finished = Iterator[tuple[int, CellResult, bool]]  # a job's position, its resu
 _LAYERS_OF_DOUBTS = 12
 _LAYERS_OF_ERRORS = 6
 _PARTS_NAMED = 4
+_SETTINGS = ("terraform", "provider", "variable")
 Reruns = Generator[Cell, CellResult, CellResult]  # yields each cell to run, and takes its result
 
 
@@ -66,7 +67,19 @@ class Engine:
 
     def past_errors(self, pairs: Sequence[tuple[Cell, CellResult]]) -> list[CellResult]:
         """For results with `refused` parts: each with the errors that its own have hidden."""
-        return self._together([past_errors(self.remote_states.resolved(c), result) for c, result in pairs])
+        resolved = [(self.remote_states.resolved(cell), result) for cell, result in pairs]
+        runs = {at: past_errors(*pair) for at, pair in enumerate(resolved) if self._may_hide_more(*pair)}
+        further = dict(zip(runs, self._together([*runs.values()]), strict=True))
+        return [further.get(at, result) for at, (_, result) in enumerate(pairs)]
+
+    def _may_hide_more(self, cell: Cell, result: CellResult) -> bool:
+        """Not if a first plan has looked at every block and refused it whole."""
+        if cell.baseline or any(finding.stage is not Stage.PLAN for finding in result.findings):
+            return True
+        job = self.planner.plan(cell.with_inputs(result.inputs))
+        gone = {part.address for part in result.refused if not part.member}
+        blocks = job.target.workspace.blocks if isinstance(job, Job) else ()
+        return any(block.address not in gone and block.kind not in _SETTINGS for block in blocks)
 
     def created(self, cell: Cell, *, destroys: bool = False) -> Iterator[Created]:
         """As `Host.created`, for an upgrade that has run."""

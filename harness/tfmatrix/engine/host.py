@@ -25,7 +25,7 @@ from tfmatrix.model.workspace import Blobs
 from tfmatrix.runners.choose import choose_runner
 from tfmatrix.scenario.jobs import Job
 from tfmatrix.scenario.tasks import Rendering, RenderRequest, UnitCopy
-from tfmatrix.scenario.transcript import Outcome
+from tfmatrix.scenario.transcript import Outcome, Rehearsal
 
 _STORE_PER_JOB = 350 * 10**6  # a core and two provider releases
 _NO_SANDBOX = "This cell needs an apply, which never runs outside a sandbox. Use --runner docker or local."
@@ -98,11 +98,12 @@ class Host:
             if missing:
                 return unavailable(job.header, missing)
             try:
-                result = self._decide(job, binaries, blobs())
+                result, seen = self._decide(job, binaries, blobs())
             except UnavailableError as error:  # the worker's image
                 return unavailable(job.header, [error])
         result = replace(result, binaries=tuple(dict.fromkeys(binaries.values())))
-        if is_repeatable(result) and not job.start.is_private and not self._closed.is_set():
+        may_keep = not (result.missing or job.start.is_private or self._closed.is_set())
+        if may_keep and is_repeatable(result, seen):
             self._results.put(self._key(job, binaries), result)
         return result
 
@@ -178,17 +179,17 @@ class Host:
                 missing.append(error)
         return binaries, missing
 
-    def _decide(self, job: Job, binaries: Binaries, blobs: Blobs) -> CellResult:
+    def _decide(self, job: Job, binaries: Binaries, blobs: Blobs) -> tuple[CellResult, list[Rehearsal]]:
         if job.needs_apply and not self.runner.isolated:
             if job.test_file:
-                return unavailable(job.header, [UnavailableError("isolation", _NO_SANDBOX)])
+                return unavailable(job.header, [UnavailableError("isolation", _NO_SANDBOX)]), []
             header = replace(job.header, rehearsals=Rehearsals())
-            first_plan = self._decide(replace(job, header=header, before=(), given=None), binaries, blobs)
+            first_plan, _ = self._decide(replace(job, header=header, before=(), given=None), binaries, blobs)
             result = unavailable(first_plan, [UnavailableError("isolation", _NO_SANDBOX)])
-            return replace(result, not_rehearsed=first_plan.resources, rehearsals=job.header.rehearsals)
+            return replace(result, not_rehearsed=first_plan.resources, rehearsals=job.header.rehearsals), []
         job_run = self.job_run(job, binaries, blobs)
         seen = job_run.rehearsals()
-        return conclude(job, seen, job_run.blobs, job_run.marked_values(seen))
+        return conclude(job, seen, job_run.blobs, job_run.marked_values(seen)), seen
 
     def job_run(self, job: Job, binaries: Binaries, blobs: Blobs) -> JobRun:
         shared = self._workers, self._baselines, self._validated

@@ -24,6 +24,7 @@ from tfmatrix.scenario.transcript import Outcome, Rehearsal, Snapshot, Transcrip
 from tfmatrix.support.locks import lock
 from tfmatrix.support.memo import Memo
 from tfmatrix.terraform.commands import loading_key
+from tfmatrix.terraform.diagnostics import may_be_the_machines
 from tfmatrix.terraform.state import state_addresses, without_providers
 
 Binaries = dict[tuple[Release, str], Binary]  # by release, and the core whose registry serves it
@@ -48,7 +49,7 @@ class SharedBaselines:
             if self._use_cache and (stored := self._cache.get(key)):
                 return stored
             reply = self._workers.run(task, blobs)
-            if reply.transcript.is_clean:
+            if not any(map(may_be_the_machines, reply.transcript.outcomes)):
                 self._cache.put(key, reply)
             return reply
 

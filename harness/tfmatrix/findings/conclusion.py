@@ -9,7 +9,7 @@ from tfmatrix.findings.blame import Blame, undecided
 from tfmatrix.findings.changes import ChangeReader
 from tfmatrix.findings.errors import ErrorReader
 from tfmatrix.findings.failed_applies import failures
-from tfmatrix.findings.leaving_out import AVOIDABLE, REFUSED, parts_with_errors
+from tfmatrix.findings.leaving_out import REFUSED, parts_with_errors
 from tfmatrix.findings.masking import Masks
 from tfmatrix.findings.needed_release import with_needed_release
 from tfmatrix.findings.runs import run_findings, with_statuses
@@ -19,7 +19,6 @@ from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.api import ObjectAge
 from tfmatrix.model.results import (
     ERRORS,
-    FIRST_STAGES,
     CellResult,
     Finding,
     Gap,
@@ -37,7 +36,7 @@ from tfmatrix.support.deciding import adding, decided
 from tfmatrix.support.hints import listed
 from tfmatrix.support.wording.reasons import Doubt, GapKind, Note
 from tfmatrix.support.wording.verdicts import Summary
-from tfmatrix.terraform.diagnostics import kind_of, parse_error
+from tfmatrix.terraform.diagnostics import kind_of, may_be_the_machines, parse_error
 from tfmatrix.terraform.error_kinds import ErrorKind
 
 
@@ -53,16 +52,12 @@ def conclude(
     return combine(on_old, on_new, new.learned)
 
 
-def is_repeatable(result: CellResult) -> bool:
-    """Whether the same tree would surely give it again. A missing file may turn up outside the tree."""
+def is_repeatable(result: CellResult, rehearsals: Sequence[Rehearsal]) -> bool:
+    """Whether the same tree would give it again. A missing file may turn up outside the tree."""
     texts = (finding.detail or finding.summary for finding in result.findings)
-    only_lacks_parts = (
-        result.left_out
-        and not result.missing
-        and set(result.stages) <= FIRST_STAGES
-        and all(f.doubt in AVOIDABLE for f in result.findings if f.kind is Verdict.INCONCLUSIVE)
-    )
-    return bool(result.complete or only_lacks_parts) and not any(parse_error(t).missing_file for t in texts)
+    outcomes = (o for one in rehearsals for seen in one.transcripts.values() for o in seen.outcomes)
+    is_settled = result.complete or not any(map(may_be_the_machines, outcomes))
+    return is_settled and not any(parse_error(text).missing_file for text in texts)
 
 
 class _Reading:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tfmatrix.model.addresses import member_path
 from tfmatrix.model.results import AttributeChange, Verdict
-from tfmatrix.scenario.transcript import Action, Diagnostic, PlannedChange
+from tfmatrix.scenario.transcript import Action, Diagnostic, Outcome, PlannedChange
 from tfmatrix.terraform.error_kinds import OF_EXPRESSIONS, ErrorKind
 
 _NAMES = (
@@ -224,6 +224,12 @@ def parse_error(text: str) -> ParsedError:
 
 def kind_of(error: Diagnostic) -> ErrorKind:
     return parse_error(error.text).kind
+
+
+def may_be_the_machines(outcome: Outcome) -> bool:
+    """Whether it failed in a way that a slow or full machine can cause, so that another try may pass."""
+    kinds = {ErrorKind.PLUGIN_FAILED, ErrorKind.SURROUNDINGS}
+    return bool(outcome.stopped or outcome.panic) or not kinds.isdisjoint(map(kind_of, outcome.errors))
 
 
 def address_of(error: Diagnostic) -> str | None:

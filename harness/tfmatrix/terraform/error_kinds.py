@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import cached_property
 
 from tfmatrix.model.api import FAKE_API
 from tfmatrix.model.results import Verdict
@@ -122,8 +123,11 @@ class ErrorKind(Enum):
     OTHER = Verdict.INVALID, r""  # mostly a provider's own words
 
     def __init__(self, verdict: Verdict, *patterns: str) -> None:
-        self.verdict = verdict
-        self.pattern = re.compile("|".join(patterns), re.IGNORECASE)
+        self.verdict, self._patterns = verdict, patterns
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile("|".join(self._patterns), re.IGNORECASE)
 
 
 CORE_FEATURES = {ErrorKind.CORE_LACKS_FEATURE, ErrorKind.CORE_LACKS_BACKEND, ErrorKind.CORE_LACKS_WRITE_ONLY}

@@ -103,6 +103,8 @@ class Layout:
 class Launcher:
     """Leaves it to the core, which starts them from the mirror."""
 
+    was_configured = False  # whether the last command is known to have configured a provider
+
     def environment(self) -> dict[str, str]:
         """What the core needs to find the providers."""
         return {}

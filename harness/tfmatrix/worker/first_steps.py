@@ -35,7 +35,9 @@ def init(work: Workdir) -> Outcome:
         if planned.stopped:
             ahead[Step.VALIDATE] = None
             return _PASSED
-        if planned.succeeded and not planned.diagnostics:
+        # A plan configures no provider until its validation has passed. A warning may come of either.
+        is_valid = planned.succeeded or (work.terraform.launcher.was_configured and not planned.panic)
+        if is_valid and all(found.is_error for found in planned.diagnostics):
             ahead[Step.VALIDATE] = Outcome(Step.VALIDATE, succeeded=True)
     ahead[Step.VALIDATE] = validated = ahead.get(Step.VALIDATE) or work.terraform.validate()
     return ran or (_PASSED if validated.succeeded else _init(work))
@@ -66,7 +68,7 @@ def needs_init(task: Task, blobs: Blobs) -> bool:
 
 
 def plan_validates(task: Task) -> bool:
-    """Whether a plan without a single diagnostic shows that `validate` would have none."""
+    """Whether the plan begins with all that `validate` would check."""
     has_tests = any(name.endswith((".hcl", "test.json")) for name in task.tree.files)
     return _takes_shortcuts(task) and Step.PLAN in task.steps and not task.tree.disarmed and not has_tests
 

@@ -99,6 +99,7 @@ class Relay(Launcher):
         return {"TF_REATTACH_PROVIDERS": json.dumps(entries)}
 
     def command_ended(self) -> str:
+        self.was_configured = any(server.is_configured for server in self._servers.values())
         before, self._requests = self._requests, self._requests_so_far()
         return "".join(
             server.command_ended(may_keep_configured=address in self._watched and before == self._requests)

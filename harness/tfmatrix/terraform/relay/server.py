@@ -64,6 +64,10 @@ class ProviderServer(grpc.GenericRpcHandler):
         entry = {"Protocol": "grpc", "ProtocolVersion": self._protocol, "Pid": os.getpid(), "Addr": address}
         return entry | {"Test": True}  # so that the core does not kill that process
 
+    @property
+    def is_configured(self) -> bool:
+        return bool(self._configured)
+
     def service(self, details: grpc.HandlerCallDetails) -> "grpc.RpcMethodHandler[Any, Any] | None":
         if not details.method.startswith("/tfplugin"):
             return None  # the plugin system's own log and broker streams, which a core can do without
