@@ -141,3 +141,19 @@ def test_an_upgrade_of_a_unit_reads_its_pinned_source_from_the_clone(tmp_path):
     [cell] = outcome.cells.values()
     destroyed = [(f["address"], f["file"]) for f in cell["findings"] if f["kind"] == "destroy"]
     assert destroyed == [('terraform_data.this["a"]', "git::https://git.invalid/acme/all.git//m/main.tf")]
+
+
+def test_a_random_output_drawn_anew_for_a_second_ref_is_no_replacement(tmp_path):
+    reader = 'variable "id" {}\nresource "terraform_data" "y" { triggers_replace = var.id }\n'
+    files = {
+        "a/main.tf": 'resource "terraform_data" "x" {}\noutput "id" { value = terraform_data.x.id }\n',
+        "a/terragrunt.hcl": "",
+        "b/main.tf": reader,
+        "b/terragrunt.hcl": 'dependency "a" { config_path = "../a" }\ninputs = dependency.a.outputs\n',
+    }
+    commit(tmp_path, files, "one")
+    commit(tmp_path, {"a/main.tf": files["a/main.tf"] + 'resource "terraform_data" "z" {}\n'}, "two")
+    variants = {ref: {"upgrade_from": {"ref": ref}} for ref in ("one", "two")}
+    matrix = {"terraform": [TERRAFORM], "fixtures": [{"path": "b", "variants": variants}]}
+    outcome = run_project(tmp_path, {"matrix.yaml": matrix, "b/main.tf": reader + "locals { a = 1 }\n"})
+    assert [cell["verdict"] for cell in outcome.cells.values()] == ["ok", "inconclusive"]

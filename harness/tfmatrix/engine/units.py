@@ -35,13 +35,21 @@ class Units:
 
     def outputs(self, folder: Path, ref: str | None, core: str, readers: Sequence[str]) -> Borrowed | None:
         """Applied once for all its readers. Today's side takes over the base's state and random values."""
-        both = [(self.base, None)] if self.base and ref in (self.base, None) else []
-        for refs in (*both, (ref,)):
-            if (folder, ref) not in self._outputs:
-                with suppress(ConfigError, UnavailableError):
-                    applied = self._applied(folder, refs, core, readers)
-                    self._outputs |= {(folder, one): found for one, found in zip(refs, applied, strict=False)}
+        if (folder, ref) not in self._outputs and self.base and ref in (self.base, None):
+            self._apply(folder, (self.base, None), core, readers)
+        if (folder, ref) not in self._outputs:
+            self._apply(folder, (ref,), core, readers)
+            alone = self._outputs.get((folder, ref))
+            if alone and ref and (today := self.outputs(folder, None, core, readers)):
+                # Two applies from nothing draw different random values, which is no change.
+                drawn = [n for n in alone.doubtful if alone.outputs.get(n) != today.outputs.get(n)]
+                self._outputs[folder, ref] = replace(alone, guessed=tuple(sorted({*alone.guessed, *drawn})))
         return self._outputs.get((folder, ref))
+
+    def _apply(self, folder: Path, refs: Sequence[str | None], core: str, readers: Sequence[str]) -> None:
+        with suppress(ConfigError, UnavailableError):
+            applied = self._applied(folder, refs, core, readers)
+            self._outputs |= {(folder, one): found for one, found in zip(refs, applied, strict=False)}
 
     def _applied(
         self, folder: Path, refs: Sequence[str | None], core: str, readers: Sequence[str]
