@@ -298,6 +298,9 @@ BAD_VALUE:
   from: Terraform 1.3.9, google 5.42.0
   asks_for_members: true
 OTHER:
+- text: "Error resolving image name 'ours': Could not find image or family ours"
+  from: Terraform 1.9.8, google 6.49.2
+  is_not_found: true
 - text: '1 error occurred: * master_ipv4_cidr_block must be set if enable_private_nodes is true'
   from: Terraform 1.9.8, google 3.90.0
   asks_for_members: true

@@ -160,7 +160,7 @@ class ParsedError:
 
     @property
     def is_not_found(self) -> bool:
-        return self._says("not found")
+        return self._says("not found|could not find (?!default credentials)")
 
     @property
     def is_name_taken(self) -> bool:
