@@ -69,7 +69,7 @@ def time_tfmatrix(
     """Twice: the first run reads each release's schema, and the second finds it beside the binary."""
     tfmatrix = [sys.executable, "-m", "tfmatrix"]
     subprocess.run([*tfmatrix, "cache", "fill", matrix], check=True, capture_output=True)
-    for schema in scratch.glob("cache/store/*/schema"):
+    for schema in scratch.glob("cache/store/*/schema.bin"):
         schema.unlink()
     seconds = []
     for _ in range(2):

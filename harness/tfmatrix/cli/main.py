@@ -1,6 +1,7 @@
 """The entry point: the one place where errors become messages and exit codes."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -11,6 +12,7 @@ from tfmatrix.model.errors import ExitCode, TfmatrixError
 
 
 def main() -> int:
+    gc.set_threshold(50_000)  # what imports and parsers build is no garbage
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # an ASCII locale must not end a run

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Set
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from tfmatrix.model.families import has_fake_api
@@ -10,7 +10,7 @@ from tfmatrix.model.releases import Binary, provider_address
 from tfmatrix.support.paths import stored_binary, stored_schema
 from tfmatrix.terraform.layout import Launcher
 from tfmatrix.terraform.relay.plugin import Plugin
-from tfmatrix.terraform.relay.schema import RawSchema
+from tfmatrix.terraform.relay.schema import CutSchema, RawSchema
 from tfmatrix.terraform.relay.server import ProviderServer
 
 
@@ -53,7 +53,7 @@ class Relay(Launcher):
         spares: Spares,
         requests_so_far: Callable[[], int],
     ) -> None:
-        self._store, self._cwd, self._env, self._keep = store, cwd, env, keep
+        self._store, self._cwd, self._env, self._keep = store, cwd, env, frozenset(keep)
         self._spares, self._requests_so_far, self._requests = spares, requests_so_far, requests_so_far()
         self._servers: dict[str, ProviderServer] = {}
         # By address, the binaries whose every request is seen, so that they are known to have cached nothing.
@@ -71,24 +71,19 @@ class Relay(Launcher):
     ) -> None:
         """Raises PluginError for a provider that the relay cannot stand in front of."""
         launch = partial(Plugin, stored_binary(self._store, binary.sha256), self._cwd, self._env)
-        schema, running = self._stored_schema(binary), None
-        if schema is None:
+        try:
+            cut, running = _stored_cut(stored_schema(self._store, binary.sha256), self._keep), None
+        except (OSError, ValueError):
             running = launch()
             schema = running.read_schema()
-            self.new_schemas[binary.sha256] = schema.to_bytes()
+            cut, self.new_schemas[binary.sha256] = schema.cut(self._keep), schema.to_bytes()
         address = provider_address(name, core)
         if has_fake_api(name):
             self._watched[address] = binary.sha256
             running = running or self._spares.take(binary.sha256, self._cwd)
-        self._servers[address] = ProviderServer(schema, self._keep, launch, running)
+        self._servers[address] = ProviderServer(cut, launch, running)
         self._servers[address].validates = validates
         self._servers[address].most_configured = most_configured
-
-    def _stored_schema(self, binary: Binary) -> RawSchema | None:
-        try:
-            return RawSchema.from_bytes(stored_schema(self._store, binary.sha256).read_bytes())
-        except OSError:
-            return None
 
     @property
     def doubt(self) -> str | None:
@@ -112,3 +107,10 @@ class Relay(Launcher):
                 self._spares.keep(self._watched[address], plugin)
             elif plugin:
                 plugin.stop()
+
+
+@lru_cache(maxsize=16)  # a cell's tasks, and its twins on other cores, use the same types
+def _stored_cut(path: Path, keep: frozenset[str]) -> CutSchema:
+    if not (schema := RawSchema.from_bytes(path.read_bytes())):
+        raise ValueError("the stored schema is damaged")
+    return schema.cut(keep)

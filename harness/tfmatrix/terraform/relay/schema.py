@@ -17,6 +17,7 @@ CUT_SCHEMA: bytes = TYPE_SCHEMAS[5](block=_MARKED).SerializeToString()  # the sa
 
 @dataclass(frozen=True, slots=True)
 class CutSchema:
+    protocol: int
     reply: bytes
     identities: bytes | None
     emptied: set[str]
@@ -38,7 +39,8 @@ class RawSchema:
                 emptied.add(entry.name)
         # A provider without capabilities routes from the start.
         must_be_requested = reply.HasField("capabilities") and not reply.capabilities.schema_call_optional
-        return CutSchema(reply.SerializeToString(), self._identities_of(keep), emptied, must_be_requested)
+        identities = self._identities_of(keep)
+        return CutSchema(self.protocol, reply.SerializeToString(), identities, emptied, must_be_requested)
 
     def _identities_of(self, keep: Set[str]) -> bytes | None:
         if self.identities is None:

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -18,7 +18,7 @@ from tfmatrix.terraform.relay.plugin import (
     Plugin,
     PluginError,
 )
-from tfmatrix.terraform.relay.schema import RawSchema
+from tfmatrix.terraform.relay.schema import CutSchema
 
 _STREAMS = {"InvokeAction", "ListResource", "ReadStateBytes", "WriteStateBytes"}
 _CONCURRENT_CALLS = 128  # above the core's parallelism, since calls sleep while an apply waits
@@ -31,20 +31,17 @@ class ProviderServer(grpc.GenericRpcHandler):
     keeps its configuration and its caches in the process.
     """
 
-    def __init__(
-        self, schema: RawSchema, keep: Set[str], launch: Callable[[], Plugin], running: Plugin | None
-    ) -> None:
+    def __init__(self, cut: CutSchema, launch: Callable[[], Plugin], running: Plugin | None) -> None:
         self.doubt: str | None = None  # why the answer might differ from a plain run's
         self.validates = True  # if not, no resource or data source is refused for its values
         # For a command that configures anew for each run, and never says when it is done with an instance.
         self.most_configured: int | None = None
         self._retired: dict[str, str] = {}  # the logs of the processes that were stopped for that
-        self._protocol = schema.protocol
-        cut = schema.cut(keep)
+        self._protocol = cut.protocol
         self._must_request_schema, self._emptied = cut.must_be_requested, cut.emptied
-        self._replies = {SCHEMA_METHODS[schema.protocol]: cut.reply}
+        self._replies = {SCHEMA_METHODS[cut.protocol]: cut.reply}
         if cut.identities is not None:
-            self._replies[IDENTITY_METHOD.format(schema.protocol)] = cut.identities
+            self._replies[IDENTITY_METHOD.format(cut.protocol)] = cut.identities
         self._launch = launch
         self._shared = running
         self._set_aside: list[Plugin] = []  # others may still be talking to them
