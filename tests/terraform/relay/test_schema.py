@@ -20,13 +20,20 @@ def reply(resources, data_sources, other):
 
 
 @given(TYPES, TYPES, st.binary(max_size=200), st.sets(NAMES))
-def test_cutting_empties_the_other_types_and_touches_nothing_else(resources, data_sources, other, keep):
+def test_cutting_takes_the_other_types_away_and_touches_nothing_else(resources, data_sources, other, keep):
     schema = RawSchema.from_bytes(RawSchema(5, reply(resources, data_sources, other)).to_bytes())
-    kept = [
-        {k: v if k in keep else CUT_SCHEMA for k, v in types.items()} for types in (resources, data_sources)
-    ]
-    assert schema.cut(keep).reply == reply(*kept, other)
-    assert schema.cut(keep).emptied == {*resources, *data_sources} - keep
+    names, kinds = {*resources, *data_sources}, (resources, data_sources)
+    kept = [{k: v for k, v in types.items() if k in keep} for types in kinds]
+    assert schema.cut(keep & names).reply == reply(*kept, other)
+    assert schema.cut(keep).emptied == names - keep
+    marked = [{k: v if k in keep else CUT_SCHEMA for k, v in types.items()} for types in kinds]
+    assert schema.cut(keep | {"u005fescaped"}).reply == reply(*marked, other)
+
+
+def test_a_word_that_may_be_a_misspelt_type_keeps_the_others_listed():
+    schema = RawSchema(5, reply({"cloud_topic": b"one"}, {}, b""))
+    assert schema.cut({"cloud_topik"}).reply == reply({"cloud_topic": CUT_SCHEMA}, {}, b"")
+    assert schema.cut({"topik"}).reply == reply({}, {}, b"")
 
 
 @pytest.mark.parametrize(

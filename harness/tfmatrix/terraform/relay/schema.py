@@ -13,6 +13,7 @@ _HEADER = struct.Struct("<BI?")  # on disk: the protocol, the reply's size, and 
 CUT_MARK = "tfmatrix_cut_this_schema"
 _MARKED = {"attributes": [{"name": CUT_MARK, "type": b'"string"', "required": True}]}
 CUT_SCHEMA: bytes = TYPE_SCHEMAS[5](block=_MARKED).SerializeToString()  # the same in protocol 6
+_ESCAPES = ("u00", "U00")  # how a word begins after a backslash that may spell part of a type
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +33,17 @@ class RawSchema:
     identities: bytes | None = None  # None if the provider is older than those
 
     def cut(self, keep: Set[str]) -> CutSchema:
-        reply, emptied = SchemaReply.FromString(self.reply), set()
-        for entry in (*reply.resources, *reply.data_sources):
-            if entry.name not in keep:
-                entry.schema = CUT_SCHEMA  # it stays listed, for "Did you mean"
-                emptied.add(entry.name)
+        reply = SchemaReply.FromString(self.reply)
+        names = {entry.name for entry in (*reply.resources, *reply.data_sources)}
+        # A core takes long over a thousand names. It needs them only for "Did you mean", or to meet a mark.
+        beginnings = (*{name.partition("_")[0] + "_" for name in names}, *_ESCAPES)
+        lists_all = any(word.startswith(beginnings) for word in keep - names)
+        for entries in (reply.resources, reply.data_sources):
+            listed = [entry for entry in entries if lists_all or entry.name in keep]
+            del entries[:]
+            for entry in listed:
+                entries.add(name=entry.name, schema=entry.schema if entry.name in keep else CUT_SCHEMA)
+        emptied = names - keep
         # A provider without capabilities routes from the start.
         must_be_requested = reply.HasField("capabilities") and not reply.capabilities.schema_call_optional
         identities = self._identities_of(keep)
