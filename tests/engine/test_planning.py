@@ -87,3 +87,4 @@ def test_declared_covers_the_core_and_nested_modules(plan, google, core, declare
 def test_a_release_that_cannot_be_chosen_is_unavailable(plan, required, column, missing):
     result = plan(required, column)
     assert (result.verdict, result.missing, result.complete) == ("unavailable", (missing,), False)
+    assert ("--out-of-scope nope" in result.incomplete[0]) == (missing == "nope")

@@ -13,7 +13,7 @@ from tfmatrix.engine.user_files import read_start
 from tfmatrix.model.cells import Baseline, Cell, Configuration
 from tfmatrix.model.declared import Requirement, contradictory
 from tfmatrix.model.errors import ConfigError, UnavailableError
-from tfmatrix.model.families import ga_build, in_step, is_beta
+from tfmatrix.model.families import ga_build, has_fake_api, in_step, is_beta
 from tfmatrix.model.releases import TERRAFORM, Catalog, Release, reads_tofu_files
 from tfmatrix.model.results import (
     BaselineRecord,
@@ -225,7 +225,9 @@ class Planner:
             if _allowed(requirements, names, version):
                 return version
         if not listing.versions:
-            raise UnavailableError(listed, f"No source has the provider {listed}.")
+            way_out = f" `--out-of-scope {listed.rpartition('/')[2]}` tests the rest without it."
+            reason = f"No source has the provider {listed}." + ("" if has_fake_api(listed) else way_out)
+            raise UnavailableError(listed, reason)
         if any(contradictory(requirements, name) for name in names):
             return listing.versions[-1]  # no source is to blame, and the result names the constraints
         constraints = ", ".join(dict.fromkeys(r.constraint for r in requirements if r.name in names))
