@@ -44,11 +44,30 @@ runs:
         "$PYTHON" -I -m venv "$RUNNER_TEMP/tfmatrix-venv"
         "$RUNNER_TEMP/tfmatrix-venv/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
 
+    - id: caches
+      name: Choose the caches
+      shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_OPTIONS: ${{ inputs.options }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+      run: |
+        "$RUNNER_TEMP/tfmatrix-venv/bin/python" -I "$GITHUB_ACTION_PATH/automation/action.py" caches
+
     - id: restore
+      if: steps.caches.outputs.restore
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/tfmatrix-cache/store
         key: tfmatrix-${{ runner.arch }}-${{ github.job }}-
+
+    - id: restore-results
+      if: steps.caches.outputs.results
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/tfmatrix-cache/results
+        key: tfmatrix-results-${{ runner.arch }}-${{ github.job }}-${{ steps.caches.outputs.results }}-
 
     - id: run
       name: Run tfmatrix
@@ -77,9 +96,17 @@ runs:
 
     # The key names the binaries, so the store is saved only when they have changed.
     - if: >-
-        !cancelled() && steps.run.outputs.store &&
+        !cancelled() && steps.caches.outputs.save && steps.run.outputs.store &&
         !endsWith(steps.restore.outputs.cache-matched-key, steps.run.outputs.store)
       uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/tfmatrix-cache/store
         key: tfmatrix-${{ runner.arch }}-${{ github.job }}-${{ steps.run.outputs.store }}
+
+    - if: >-
+        !cancelled() && steps.caches.outputs.results && steps.run.outputs.results &&
+        !endsWith(steps.restore-results.outputs.cache-matched-key, steps.run.outputs.results)
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/tfmatrix-cache/results
+        key: tfmatrix-results-${{ runner.arch }}-${{ github.job }}-${{ steps.caches.outputs.results }}-${{ steps.run.outputs.results }}

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from automation.action import caches
 from tests.e2e.helpers import write_files
 from tests.prepare.helpers import commit
 
@@ -56,7 +58,48 @@ def test_the_failing_line_is_annotated(inputs, tmp_path):
     assert "`colour` is unsupported" in (tmp_path / "GITHUB_STEP_SUMMARY").read_text()
     outputs = dict(line.split("=", 1) for line in (tmp_path / "GITHUB_OUTPUT").read_text().splitlines())
     assert Path(outputs["report"], "junit.xml").exists()
-    assert outputs["store"]
+    assert outputs["store"] and outputs["results"]
+
+
+@pytest.mark.parametrize(
+    ("event", "ref", "origin", "allowed"),
+    [
+        ("pull_request", "refs/pull/7/merge", "acme/infra", {"restore", "save", "results"}),
+        ("pull_request", "refs/pull/7/merge", "stranger/infra", set()),
+        ("pull_request", "refs/pull/7/merge", None, set()),  # the fork was deleted
+        ("pull_request", "refs/heads/main", "acme/infra", {"restore"}),  # on being merged
+        ("pull_request_review", "refs/pull/7/merge", "stranger/infra", set()),
+        ("pull_request_target", "refs/heads/main", "stranger/infra", {"restore"}),
+        ("workflow_run", "refs/heads/main", None, {"restore"}),
+        ("push", "refs/heads/main", None, {"restore", "save"}),
+    ],
+)
+def test_no_cache_passes_between_a_fork_and_anyone(event, ref, origin, allowed, tmp_path, monkeypatch):
+    request = {"number": 7, "head": {"repo": origin and {"full_name": origin}}}
+    (tmp_path / "event").write_text(json.dumps({"pull_request": request} if "pull" in event else {}))
+    job = {"EVENT_NAME": event, "REF": ref, "REPOSITORY": "acme/infra"}
+    for name, value in (job | {"EVENT_PATH": tmp_path / "event", "OUTPUT": tmp_path / "output"}).items():
+        monkeypatch.setenv(f"GITHUB_{name}", str(value))
+    caches()
+    outputs = dict(line.split("=", 1) for line in (tmp_path / "output").read_text().splitlines())
+    assert {name for name, value in outputs.items() if value} == allowed
+
+
+def test_each_cache_step_asks_whether_it_may():
+    steps = yaml.safe_load((SCRIPT.parents[1] / "action.yml").read_text())["runs"]["steps"]
+    asked = {
+        (step["uses"].split("@")[0], Path(step["with"]["path"]).name): re.findall(
+            r"caches.outputs.(\w+)", step["if"]
+        )
+        for step in steps
+        if "actions/cache" in step.get("uses", "")
+    }
+    assert asked == {
+        ("actions/cache/restore", "store"): ["restore"],
+        ("actions/cache/save", "store"): ["save"],
+        ("actions/cache/restore", "results"): ["results"],
+        ("actions/cache/save", "results"): ["results"],
+    }
 
 
 def test_with_a_base_the_summary_is_the_review(tmp_path):
@@ -82,4 +125,4 @@ def test_every_step_finds_libpython_in_any_tool_cache(tmp_path):
         for line in job["GITHUB_OUTPUT"].read_text().splitlines():
             name, _, value = line.partition("=")
             known.setdefault(f"steps.{step.get('id')}.outputs.{name}", value)
-    assert (tmp_path / "ran").read_text().split() == ["python", "pip", "python", "python"]
+    assert (tmp_path / "ran").read_text().split() == ["python", "pip", "python", "python", "python"]
