@@ -1,5 +1,7 @@
 """One pull request to a platform repository, reviewed on real binaries."""
 
+import re
+
 import pytest
 
 from tests.commands.helpers import lock
@@ -87,6 +89,12 @@ def test_only_the_touched_folders_run(reviewed):
     verdicts = {cell["fixture"]: cell["verdict"] for cell in reviewed.cells.values()}
     assert verdicts.keys() == {"apps", "guest", "legacy", "modules/bucket"}
     assert (verdicts["modules/bucket"], reviewed.code) == ("replace", 1)
+
+
+def test_only_what_fails_the_review_is_printed_before_its_end(reviewed):
+    found = re.findall(r"(?m)^found: (.+?)/default/.*: (.+) \(", reviewed.stderr)
+    assert {folder for folder, _ in found} == {"apps", "modules/bucket"}
+    assert ("modules/bucket", "`location` forces the replacement of `google_storage_bucket.this`") in found
 
 
 def test_two_made_up_values_are_no_replacement(reviewed):

@@ -38,11 +38,11 @@ from tfmatrix.model.errors import ConfigError, ExitCode
 from tfmatrix.model.module_folders import FetchedModule
 from tfmatrix.model.question import Question, SubjectKind, VersionSearch
 from tfmatrix.model.releases import GOOGLE, GOOGLE_BETA, TERRAFORM, Release
-from tfmatrix.model.results import CellResult, Provenance, Results, Shard, Untested
+from tfmatrix.model.results import CellResult, Finding, Provenance, Results, Shard, Untested
 from tfmatrix.prepare.builder import Builder
 from tfmatrix.report.publish import publish
 from tfmatrix.results.input_faults import with_input_faults
-from tfmatrix.results.outcome import Status, has_run, status, verdicts_to_fail_on
+from tfmatrix.results.outcome import Status, has_run, status, unexpected_findings, verdicts_to_fail_on
 from tfmatrix.results.storage import load_results, rebased
 from tfmatrix.selection.modules import RequirementsReader
 from tfmatrix.selection.subjects import cells_of, matrix_of
@@ -110,7 +110,7 @@ class Session:
         )
         self.explorer = Explorer(self.engine, self.builder, self.events, use_cache=settings.use_cache)
         # Checked now: a mistake should not cost a run, and the run may overwrite the baseline.
-        self._fail_on = verdicts_to_fail_on(options.fail_on)
+        self.fail_on = verdicts_to_fail_on(options.fail_on)
         self._baseline = load_results(options.baseline) if options.baseline else None
         self._out = options.out or default_out(question)
         if question.command and publishes and not options.list_only:
@@ -119,6 +119,7 @@ class Session:
             require_folder(options.out)
 
     def __enter__(self) -> Self:
+        self.events.start()
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, _: TracebackType | None) -> None:
@@ -161,6 +162,7 @@ class Session:
 
     def print_ids(self, cells: Sequence[Cell]) -> ExitCode:
         self.mention_unused_modules()
+        self.events.close()
         print("".join(f"{log_line(cell.id)}\n" for cell in cells), end="")
         if errors := dict.fromkeys(cell.error for cell in cells if cell.error and cell.skip is None):
             raise ConfigError("\n".join(errors))
@@ -172,11 +174,16 @@ class Session:
             raise ConfigError("\n".join(dict.fromkeys(filter(None, errors))))
 
     def _explore(
-        self, cells: Sequence[Cell], candidates: Sequence[Cell], expansion: Expansion | None = None
+        self,
+        cells: Sequence[Cell],
+        candidates: Sequence[Cell],
+        expansion: Expansion | None = None,
+        on_sure: Callable[[CellResult], None] = lambda _: None,
     ) -> Explored:
         """Runs the cells with mended and explored inputs, which are searched for on one of `candidates`.
 
         Without an `expansion` they are a search's, to which a fault that every release has says nothing.
+        `on_sure` gets a cell's result once its findings stand, though more may follow.
         """
         chosen, by_default = self.question.explore, self.question.subject is not SubjectKind.MATRIX
         shared = cache(lambda: self._variables_in_use(expansion.cells) if expansion else set())
@@ -196,13 +203,14 @@ class Session:
                 result = with_input_faults(result, shared() if any(u.is_gap for u in result.untested) else ())
             if result.id in unshown:
                 self.events.cell_finished(result, cached=unshown.pop(result.id))
+                on_sure(result)
             return result
 
         def on_first_result(cell: Cell, result: CellResult, cached: bool) -> None:
             unshown[result.id] = cached
             is_searched = cell.configuration.invent_vars or by_default or chosen or cell.explore
-            if not (is_searched and may_be_mended(cell, result)) and not goes_past_errors(result):
-                final(result)
+            if not (is_searched and may_be_mended(cell, result)):
+                (on_sure if goes_past_errors(result) else final)(result)
 
         def on_tests(cell: Cell, result: CellResult, cached: bool) -> None:
             if cell.only_tests:
@@ -229,13 +237,24 @@ class Session:
         return Explored(results, [(cell, final(result)) for cell, result in explored.more])
 
     def judged(
-        self, matrix: Matrix, expansion: Expansion, cells: Sequence[Cell], candidates: Sequence[Cell]
+        self,
+        matrix: Matrix,
+        expansion: Expansion,
+        cells: Sequence[Cell],
+        candidates: Sequence[Cell],
+        harm_in: Callable[[CellResult], Sequence[Finding]] = unexpected_findings,
     ) -> Results:
-        explored = self._explore(cells, candidates, expansion)
+        """`harm_in` chooses the findings that are shown before the run ends."""
 
         def judged(result: CellResult, rule: ExpectRule | None) -> CellResult:
             return judge(result, rule, matrix.allow_unavailable, excuse=matrix.excuse)
 
+        def show_harm(result: CellResult) -> None:
+            # Against a baseline only a regression counts, which the report decides.
+            for finding in () if self._baseline else harm_in(judged(result, expansion.rules.get(result.id))):
+                self.events.found(result, finding)
+
+        explored = self._explore(cells, candidates, expansion, show_harm)
         rules = {fixture.name: fixture.rules for fixture in matrix.fixtures}
         more = (judged(r, rule_for_explored(rules[r.fixture], cell, r.variant)) for cell, r in explored.more)
         shown = {cell.fixture for cell in cells}
@@ -262,7 +281,7 @@ class Session:
             coverage=results.coverage | self.explorer.coverage,
             stale=self.catalog.stale(),
             provenance=_provenance(tested),
-            fail_on=self._fail_on,
+            fail_on=self.fail_on,
             min_coverage=self.options.min_coverage,
             strict=self.options.strict,
         )

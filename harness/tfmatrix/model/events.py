@@ -3,11 +3,14 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tfmatrix.model.results import CellResult
+    from tfmatrix.model.results import CellResult, Finding
 
 
 class Events:
     """Ignores everything. The command line overrides what it shows."""
+
+    def start(self) -> None:
+        """From now until `close`, the command prints nothing by itself."""
 
     def notice(self, text: str) -> None:
         """One line that the user should see, such as a fallback to another source."""
@@ -26,6 +29,9 @@ class Events:
 
     def cell_finished(self, result: "CellResult", *, cached: bool) -> None:
         pass
+
+    def found(self, result: "CellResult", finding: "Finding") -> None:
+        """One that counts against the configuration, and that the rest of the run will not take back."""
 
     def close(self) -> None:
         """The command is about to print its answer."""

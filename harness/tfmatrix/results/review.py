@@ -36,12 +36,10 @@ def with_errors_of_base(cell: CellResult, base: CellResult) -> CellResult:
 
 
 def judged(results: Results) -> Results:
-    """Any finding but `update` fails a review, unless `--fail-on` names others or the base had it."""
-    failing = set(results.fail_on) or set(Verdict) - {Verdict.UPDATE}
     globs = results.review.accept if results.review else ()
     return replace(
         results,
-        cells=tuple(_judged(cell, failing, globs) for cell in results.cells),
+        cells=tuple(judged_cell(cell, results.fail_on, globs) for cell in results.cells),
         interface=tuple(replace(c, accepted=_is_accepted(globs, c.name)) for c in results.interface),
     )
 
@@ -51,9 +49,11 @@ def _is_accepted(globs: Sequence[str], *names: str | None) -> bool:
     return any(glob_matches(glob, spelling) for spelling in spellings for glob in globs)
 
 
-def _judged(cell: CellResult, failing: set[Verdict], globs: Sequence[str]) -> CellResult:
+def judged_cell(cell: CellResult, fail_on: Sequence[Verdict], globs: Sequence[str]) -> CellResult:
+    """Any finding but `update` fails a review, unless `--fail-on` names others or the base had it."""
     if not has_verdict(cell):
         return cell
+    failing = set(fail_on) or set(Verdict) - {Verdict.UPDATE}
 
     def judge(finding: Finding) -> Finding:
         fails = finding.kind in failing and not finding.in_base

@@ -14,9 +14,10 @@ from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import ExitCode
 from tfmatrix.model.explored import variant_beside
 from tfmatrix.model.question import SubjectKind
-from tfmatrix.model.results import CellResult, Results, Shard
+from tfmatrix.model.results import CellResult, Finding, Results, Shard
 from tfmatrix.model.review import Presence, Review, Touched
-from tfmatrix.results.review import own_faults, with_errors_of_base
+from tfmatrix.results.outcome import unexpected_findings
+from tfmatrix.results.review import judged_cell, own_faults, with_errors_of_base
 from tfmatrix.review.made_up import with_doubts
 from tfmatrix.review.reviewer import Folder, Reviewer
 from tfmatrix.selection.change import ReviewedFolders
@@ -37,7 +38,7 @@ def review(options: Options, directory: Path, *, base: str, accept: Sequence[str
         folders, cells, shard = _chosen(options, [*reviewer.folders.values()])
         if options.list_only:
             return session.print_ids(cells)
-        results = _rehearsed(session, change, expansion if cells else Expansion(()), folders, cells)
+        results = _rehearsed(session, change, expansion if cells else Expansion(()), folders, cells, accept)
         ids = {cell.id for cell in cells}
         edits = reviewer.account(lambda cell: _own(results.cells, cell) if cell.id in ids else None)
         touched = _touched(change, folders, options.only)
@@ -76,15 +77,23 @@ def _rehearsed(
     expansion: Expansion,
     folders: Sequence[Folder],
     cells: Sequence[Cell],
+    accept: Sequence[str],
 ) -> Results:
     trials = {trial.cell.id: trial for folder in folders for trial in folder.to_run if trial.cell}
     for cell in (cell for cell in cells if cell.id in trials):
         session.explorer.aims[cell.fixture, cell.variant] = trials[cell.id].aim()
-    results = session.judged(change.matrix, expansion, cells, cells)
+
+    def harm_in(result: CellResult) -> list[Finding]:
+        """Without an error that the base may turn out to have too."""
+        result = with_doubts(result, trials[result.id]) if result.id in trials else result
+        result = judged_cell(result, session.fail_on, accept)
+        return [f for f in unexpected_findings(result) if not (result.baseline and f in own_faults(result))]
+
+    results = session.judged(change.matrix, expansion, cells, cells, harm_in)
     # What reads a resource's name is left out at first, and is hit only if that resource is replaced.
     chosen = [trials[c.id].after(_own(results.cells, c)) if c.id in trials else c for c in cells]
     if wider := [cell for cell, first in zip(chosen, cells, strict=True) if cell != first]:
-        again = session.judged(change.matrix, expansion, wider, wider).cells
+        again = session.judged(change.matrix, expansion, wider, wider, harm_in).cells
         stale = {result.id for cell in wider for result in _own(results.cells, cell)}
         results = replace(results, cells=(*(r for r in results.cells if r.id not in stale), *again))
     found = {cell.id: folder.findings for folder in folders for cell in folder.cells}
