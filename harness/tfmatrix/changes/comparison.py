@@ -1,6 +1,7 @@
 """Where two sides of one folder differ in what they tell a provider, under open or given inputs."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -70,7 +71,7 @@ class Reading:
     def answers(self) -> Mapping[str, Any]:
         return {**self.overrides, **{address: one.attributes for address, one in self.recorded.items()}}
 
-    @property
+    @cached_property
     def is_reusable(self) -> bool:
         return not self.has_state and is_reusable(self.assembly.root)
 
@@ -137,12 +138,29 @@ class Comparison:
     def renamed(self) -> Callable[[str], str]:
         return renamer(moves_in(self.after.assembly.root), self.graphs[1].blocks)
 
+    @cached_property
+    def _by_new_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for unit in self.graphs[0].blocks:
+            found[self.renamed(unit)].append(unit)
+        return found
+
+    def _earlier(self, units: Iterable[str]) -> set[str]:
+        """The base's blocks that are now these."""
+        return {old for unit in units for old in self._by_new_name.get(unit, ())}
+
+    @cached_property
+    def planned(self) -> frozenset[str]:
+        """The resources and data sources of either side."""
+        blocks = (unit for graph in self.graphs for unit in graph.blocks)
+        return frozenset(unit for unit in blocks if self.kind(unit) in ("resource", "data"))
+
     def reach(self, units: Iterable[str]) -> set[str]:
         """On either side, under both of a moved block's names."""
         units = set(units)
         reached = self.graphs[0].downstream(units) | self.graphs[1].downstream(units)
         reached |= set(map(self.renamed, reached))
-        return reached | {unit for unit in self.graphs[0].blocks if self.renamed(unit) in reached}
+        return reached | self._earlier(reached)
 
     @cached_property
     def _reached(self) -> set[str]:
@@ -182,7 +200,7 @@ class Comparison:
         """`within` are the only units to look at."""
         units: Collection[str] | None = None if self.changed_files else self._reached
         if within is not None:
-            units = {*within, *(unit for unit in self.graphs[0].blocks if self.renamed(unit) in within)}
+            units = {*within, *self._earlier(within)}
         sides = self.evaluators(inputs)
         forms = (SideForms("old", self._names_changed_file), SideForms("new", self._names_changed_file))
         old, new = (settings_of(side, units) for side in sides)
@@ -242,12 +260,20 @@ class Comparison:
 
         waiting = {
             reader
-            for reader, reads in graph.reads.items()
-            for unit, name in reads
-            if name == "depends_on" and self.kind(reader) in ("data", "module")
+            for reader, unit in self._waits
             if any(resource.startswith(f"{unit}.") for resource in resources)
         }
         return graph.downstream({*resources, *waiting}, follows)
+
+    @cached_property
+    def _waits(self) -> list[tuple[str, str]]:
+        """Each data source and module call, with what its `depends_on` names."""
+        return [
+            (reader, unit)
+            for reader, reads in self.graphs[1].reads.items()
+            for unit, name in reads
+            if name == "depends_on" and self.kind(reader) in ("data", "module")
+        ]
 
     def needed_by(self, units: Iterable[str]) -> set[str]:
         """Both sides keep the same blocks, or one that is missing would look like a change."""
@@ -255,8 +281,5 @@ class Comparison:
         while more - kept:
             kept |= more
             more = self.graphs[0].needed_by(kept) | self.graphs[1].needed_by(kept)
-            more |= {
-                *map(self.renamed, more),
-                *(unit for unit in self.graphs[0].blocks if self.renamed(unit) in more),
-            }
+            more |= {*map(self.renamed, more), *self._earlier(more)}
         return kept

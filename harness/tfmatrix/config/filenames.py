@@ -13,6 +13,7 @@ MADE_UP_FILES = {f"{OWN_FOLDER}/empty-list.json": "[]", EMPTY_MAP_FILE: "{}"}
 _CONFIGURATION = re.compile(r"[^.].*\.(tf|tofu)(\.json)?(\.j2)?", re.DOTALL)
 _OVERRIDE = re.compile(r"(.*_)?override\.(tf|tofu)(\.json)?", re.DOTALL)
 _AUTOMATIC_VARIABLES = re.compile(r"(terraform|.*\.auto)\.tfvars(\.json)?(\.j2)?", re.DOTALL)
+_SAMPLE_VARIABLES = re.compile(r"(^|[/._-])(example|sample)\.tfvars(\.json)?(\.j2)?$")
 _FOR_TESTS = re.compile(r"[^.].*\.(tftest|tofutest|tfmock)\.(hcl|json)", re.DOTALL)
 # Terraform acts on these when it finds them. `init` and `validate` also load test files.
 _NEVER_COPIED = re.compile(
@@ -36,6 +37,10 @@ def is_override(name: str) -> bool:
 
 def is_automatic_variables(name: str) -> bool:
     return bool(_AUTOMATIC_VARIABLES.fullmatch(name))
+
+
+def is_sample_variables(path: str) -> bool:
+    return bool(_SAMPLE_VARIABLES.search(path))
 
 
 def is_never_copied(name: str) -> bool:

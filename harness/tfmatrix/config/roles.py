@@ -1,7 +1,6 @@
 """Whether a folder is meant to be applied, or to be called by other modules."""
 
-import re
-
+from tfmatrix.config.filenames import is_sample_variables
 from tfmatrix.config.modules import Module
 from tfmatrix.config.overlay import Overlay
 from tfmatrix.model.review import FolderRole
@@ -22,7 +21,7 @@ def role_of(root: Module) -> FolderRole:
 def is_deployment(root: Module) -> bool:
     """It has a state or inputs of its own."""
     names = root.mount.package.entries(root.folder)
-    own = (name for name in names if not re.search("example|sample", name))
+    own = (name for name in names if not is_sample_variables(name))
     return _has_backend(root) or any(name.endswith(_VARIABLE_FILES) for name in own)
 
 

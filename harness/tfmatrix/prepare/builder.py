@@ -142,10 +142,17 @@ class Builder:
             package, depth = self._package(top, None), len(root.relative_to(top).parts)
         own = root.relative_to(package.top).as_posix()
         for read in state_reads(assembly.scope(), own):
-            owners = self._owners.get((package, depth), lambda: state_owners(package, depth))
+            owners = self._places(package, depth)
             fitting = [folder for folder, place in owners.items() if read.place.may_be(place)]
             if len(fitting) == 1 and fitting != [own]:
                 yield read, package.top / fitting[0]
+
+    def state_places(self, package: Package, depth: int) -> dict[str, StatePlace]:
+        """By folder, down to `depth` at least."""
+        return self._places(package, max(depth, _DEEPEST_STATE))
+
+    def _places(self, package: Package, depth: int) -> dict[str, StatePlace]:
+        return self._owners.get((package, depth), lambda: state_owners(package, depth))
 
     def blobs(self, tree: Tree) -> Blobs:
         return {sha256: self._blobs[sha256] for sha256 in tree.blobs}

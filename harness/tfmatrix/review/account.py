@@ -52,9 +52,7 @@ class Account:
             # Whatever no edit is seen to reach is everyone's, so that a gap in the graph hides nothing.
             unclaimed = set(lacks).difference(*reached.values())
             for written, settings in reached.items():
-                own = {
-                    setting: lacks[setting] for setting in trial.settings if setting in settings | unclaimed
-                }
+                own = {setting: lacks[setting] for setting in sorted(settings | unclaimed, key=str)}
                 yield trial, *self._status(trial, written, own)
 
     def _reached_by(self, trial: Trial, written: WrittenEdit) -> set[Setting]:
@@ -70,8 +68,8 @@ class Account:
         reach, own = trial.comparison.reach(written.units), written.path.partition(".")[0]
         return {
             one
-            for one in trial.settings
-            if one.unit in reach and one.path != RELEASE
+            for one in trial.settings_in(reach)
+            if one.path != RELEASE
             if own in ("", "count", "for_each", one.path.partition(".")[0]) or one.unit not in written.units
         }
 

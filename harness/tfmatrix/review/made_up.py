@@ -23,7 +23,9 @@ def with_doubts(result: CellResult, trial: Trial) -> CellResult:
     doubted = {id(f): names for f in changes if (names := _rests_on_a_guess(f, trial))}
     if not doubted:
         return result
-    for _ in changes:
+    known = 0
+    while known < len(doubted):
+        known = len(doubted)
         certain = {f.address for f in changes if id(f) not in doubted}
         guessed = {f.address: doubted[id(f)] for f in changes if f.address not in certain}
         causes = ((id(f), f.cause.subject) for f in changes if f.cause and f.cause.kind is CauseKind.RESOURCE)
@@ -47,7 +49,7 @@ def _rests_on_a_guess(finding: Finding, trial: Trial) -> str:
         trial.comparison.renamed(without_keys(finding.address or "")),
         member_path(finding.name or ""),
     )
-    settings = [one for one in trial.settings if one.unit == unit and f"{path}.".startswith(f"{one.path}.")]
+    settings = [one for one in trial.settings_in([unit]) if f"{path}.".startswith(f"{one.path}.")]
     guesses = [guesses_in(setting, trial) for setting in settings]
     return ", ".join(f"var.{name}" for name in guesses[0]) if guesses and all(guesses) else ""
 

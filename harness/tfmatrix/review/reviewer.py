@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from tfmatrix.changes.edits import WrittenEdit, edits_between
 from tfmatrix.changes.units import changed_data, doubting, with_unit_edits, written_place
@@ -41,13 +42,13 @@ class Folder:
     findings: list[Finding] = field(default_factory=list)  # that show in its files alone
     edits: list[Edit] = field(default_factory=list)  # that need no run
 
-    @property
+    @cached_property
     def to_run(self) -> list[Trial]:
         """Each in which something differs, or else the first, which shows that the edits are valid."""
         runnable = [trial for trial in self.trials if trial.cell]
         return [trial for trial in runnable if trial.differences] or runnable[:1]
 
-    @property
+    @cached_property
     def cells(self) -> list[Cell]:
         return [trial.cut_down() for trial in self.to_run] or [self.cell]
 
@@ -120,19 +121,23 @@ class Reviewer:
     def _is_deployed_by_another(self, trial: Trial) -> bool:
         """Then the inputs of those deployments are the ones that count."""
         home = trial.comparison.after.assembly.root.folder
+        return trial.is_module and home != "." and home in self._called
+
+    @cached_property
+    def _called(self) -> set[str]:
+        """The local modules of the deployments. It is asked for once all folders are taken."""
         roots = (
             folder.trials[0].comparison.after.assembly.root
             for folder in self.folders.values()
             if folder.trials
         )
-        called = (
+        return {
             module.folder
             for root in roots
             if is_deployment(root) and not is_example(root)
             for _, module in root.instances()
             if not module.mount.source
-        )
-        return trial.is_module and home != "." and home in called
+        }
 
     def _of_whole(self, folder: Folder, results_of: ResultsOf) -> Iterator[Edit]:
         """A new folder or environment can lose nothing. One that cannot be read has no answer."""

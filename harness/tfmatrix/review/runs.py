@@ -1,6 +1,7 @@
 """What one cell's result answers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -31,6 +32,22 @@ class Run:
         return self.trial.comparison.renamed(without_keys(address))
 
     @cached_property
+    def _about(self) -> defaultdict[str, list[Finding]]:
+        """The findings by unit."""
+        found = defaultdict(list)
+        for finding in self.result.findings:
+            found[self._renamed(finding.address or "")].append(finding)
+        return found
+
+    @cached_property
+    def _undecided(self) -> list[tuple[str, Finding]]:
+        return [(self._renamed(f.address or ""), f) for f in self.result.findings if f.kind in UNDECIDED]
+
+    @cached_property
+    def _fails_to_upgrade(self) -> bool:
+        return any(f.stage is Stage.UPGRADE and f.kind in ERRORS for f in self.result.findings)
+
+    @cached_property
     def shown(self) -> set[Setting]:
         return self.trial.shown_by(self.result.inputs)
 
@@ -54,13 +71,13 @@ class Run:
                 f"{path}.".startswith(f"{setting.path}.") or setting.path.startswith(f"{path}.")
             )
 
-        changes = (f for f in self.result.findings if f.stage is Stage.UPGRADE and f.kind not in UNDECIDED)
-        return setting in self.shown or any(
-            self._renamed(f.address or "") == setting.unit and is_at(f.name) for f in changes
+        changes = (
+            f for f in self._about[setting.unit] if f.stage is Stage.UPGRADE and f.kind not in UNDECIDED
         )
+        return setting in self.shown or any(is_at(f.name) for f in changes)
 
     def changes_a_quantity(self, setting: Setting) -> bool:
-        own = (f for f in self.result.findings if self._renamed(f.address or "") == setting.unit)
+        own = self._about[setting.unit]
         changes = (one for f in own for one in f.changes if member_path(one.path) == setting.path)
         return any(_QUANTITY.fullmatch(one.before) and _QUANTITY.fullmatch(one.after) for one in changes)
 
@@ -85,18 +102,16 @@ class Run:
         is_identical = result.baseline and result.baseline.identical and Stage.PLAN in result.stages
         if not (is_identical or result.rehearsed or Stage.UPGRADE in result.stages):
             return self._first_reason
-        for finding in result.findings:
-            address = self._renamed(finding.address or "")
+        for address, finding in self._undecided:
             # An error that stops a plan is about every block, unless the cell ran again without it.
             is_stop = (
                 finding.stage in (Stage.PLAN, Stage.VALIDATE, Stage.UPGRADE)
                 and not finding.changes
-                and finding.kind in UNDECIDED
                 and not result.rehearsed
             )
-            if is_stop or (finding.kind in UNDECIDED and (address in units or not finding.address)):
+            if is_stop or address in units or not finding.address:
                 return " ".join([finding.summary.removesuffix(".") + ".", *finding.notes[:1]])
-        if any(f.stage is Stage.UPGRADE and f.kind in ERRORS for f in result.findings):
+        if self._fails_to_upgrade:
             return self._first_reason
         if gap := next((gap for gap in result.gaps if gap.kind not in _ABOUT_BLOCKS), None):
             return gap.text

@@ -1,5 +1,6 @@
 """From a touched folder's cell to the cells that its edits call for, each cut down to what they reach."""
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -47,6 +48,16 @@ class Trial:
         found = (one for one in self.differences if one.path != LOST and kind(one.unit) not in _VALUES)
         return sorted(found, key=str)
 
+    @cached_property
+    def _by_unit(self) -> dict[str, list[Setting]]:
+        found = defaultdict(list)
+        for setting in self.settings:
+            found[setting.unit].append(setting)
+        return found
+
+    def settings_in(self, units: Iterable[str]) -> list[Setting]:
+        return [setting for unit in units for setting in self._by_unit.get(unit, ())]
+
     @property
     def loses_a_value(self) -> bool:
         """Whether something is read that another folder's state may no longer hold."""
@@ -67,19 +78,14 @@ class Trial:
         comparison, unit = self.comparison, setting.unit
         if setting.path == RELEASE:
             return {unit}
-        blocks = [
-            one
-            for graph in comparison.graphs
-            for one in graph.blocks
-            if comparison.kind(one) in ("resource", "data")
-        ]
+        blocks = comparison.planned
         if comparison.kind(unit) == "provider":
             own = {one for one in blocks if self.provider_of(one) == self.provider_of(unit)}
         else:
-            own = {unit} | {one for one in blocks if one.startswith(f"{unit}.")}
+            own = {unit, *(() if unit in blocks else (one for one in blocks if one.startswith(f"{unit}.")))}
         changed = {one for one in own if comparison.kind(one) == "resource"}
         return set(
-            filter(self.is_in_scope, own | (comparison.dependents(changed, replaced=replaced) & set(blocks)))
+            filter(self.is_in_scope, own | (comparison.dependents(changed, replaced=replaced) & blocks))
         )
 
     def cut_down(self, *, replaced: Collection[Setting] = ()) -> Cell:
@@ -122,7 +128,7 @@ class Trial:
         """With all that reads the resources that these results replace."""
         findings = (f for result in results for f in result.findings if f.kind is Verdict.REPLACE)
         lost = {without_keys(finding.address or "") for finding in findings}
-        return self.cut_down(replaced=[one for one in self.settings if lost & self.blocks_for(one)])
+        return self.cut_down(replaced={one for one in self.settings if lost & self.blocks_for(one)})
 
     def aim(self) -> Aim:
         """For a module, whose callers choose its inputs."""
@@ -132,17 +138,14 @@ class Trial:
             if one.path == INSTANCES and self.differences[one].data[0].data
         )
         evaluators = self.comparison.evaluators(self.inputs)
+        sides = [settings_of(side, self._by_unit) for side in evaluators]
         wanted: dict[Hashable, InputPaths] = {}
         for setting in (
             *lost,
             *(one for one in self.settings if one.path != RELEASE and self.is_in_scope(one.unit)),
         ):
             own = self.differences.get(setting) or self.differences[replace(setting, path=INSTANCES)]
-            blocks = (
-                leaves
-                for side in evaluators
-                for leaves in settings_of(side, [setting.unit])[setting.unit].values()
-            )
+            blocks = (leaves for side in sides for leaves in side[setting.unit].values())
             deciders = Value([own, *(value for leaves in blocks for value in leaves[INSTANCES])])
             wanted[setting] = frozenset(open_paths(deciders)) | {(name,) for name in rests_on(own, OPEN)}
 

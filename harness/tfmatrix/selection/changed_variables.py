@@ -3,12 +3,12 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from tfmatrix.changes.reach import Reach
 from tfmatrix.config.checkout import Checkout, lineage
-from tfmatrix.config.filenames import is_automatic_variables
+from tfmatrix.config.filenames import is_automatic_variables, is_sample_variables
 from tfmatrix.config.packages import Package, join, parent, relative
 from tfmatrix.matrix.fixtures import Variant
 from tfmatrix.matrix.folders import FIXTURE_FILES
@@ -28,7 +28,6 @@ from tfmatrix.support.text import one_line
 from tfmatrix.support.wording.reasons import Unused
 
 _VARIABLES = re.compile(r"[^.].*\.tfvars(\.json)?", re.DOTALL)
-_SAMPLE = re.compile(r"(^|[/._-])(example|sample)\.tfvars(\.json)?$")
 _LEVELS_OF_VARIABLES = 3  # how far below its folder a variable file may lie: `envs/prod/terraform.tfvars`
 
 
@@ -42,25 +41,29 @@ class VariableFiles:
         known: Set[str],
         folders: Collection[str],
         reach: Reach,
+        reach_before: Reach,
         given: Sequence[str],
     ) -> None:
         """`given` are the files of `--var-file`, which take the place of all environments."""
         self._before, self._after, self._top = before, after, after.top
         self._known, self._folders, self._reach, self._has_given = known, folders, reach, bool(given)
         self.given = [path for file in given if (path := after.locate(Path(file).absolute()))]
-        self._reach_before = Reach(before, (), ())
+        self._reach_before = reach_before
+        self.environments, self.lost = cache(self._find_environments), cache(self._find_lost)
+        self._var_files, self._earlier_layers = cache(self._find_var_files), cache(self._find_earlier_layers)
+        self.set_by_strays = cache(self._find_set_by_strays)
         self._lower_var_files: dict[str, list[str]] = {}
         for path in sorted(filter(is_variable_file, self._known)):
             above = [*reversed([".", *lineage(path)][:-1])][:_LEVELS_OF_VARIABLES]
             if (owner := next((f for f in above if f in self._folders), None)) and owner != parent(path):
                 self._lower_var_files.setdefault(owner, []).append(path)
 
-    def environments(self, folder: str) -> list[list[str]]:
+    def _find_environments(self, folder: str) -> list[list[str]]:
         """The variable files of each one that is worked out."""
         layers = variable_layers(self._top / folder, [self._top / file for file in self._var_files(folder)])
         return [[file.relative_to(self._top).as_posix() for file in files] for files in layers]
 
-    def _var_files(self, folder: str) -> list[str]:
+    def _find_var_files(self, folder: str) -> list[str]:
         """Those beside a folder's code or below it that make up its environments."""
         names = self._after.entries(folder)
         if self._has_given or not names.keys().isdisjoint([UNIT_FILE, *FIXTURE_FILES]):
@@ -76,7 +79,7 @@ class VariableFiles:
             and self._reach.sets_variables_of(file, folder)
         ]
 
-    def lost(self, folder: str) -> list[str]:
+    def _find_lost(self, folder: str) -> list[str]:
         if self._has_given or listed(self._after).is_unit(folder):
             return []
         beside = (
@@ -88,14 +91,15 @@ class VariableFiles:
 
     def dissolved_layers(self, folder: str, files: list[str]) -> list[str]:
         """The environment's files in the base, if one that lay under it is gone."""
-        kept = self._var_files(folder)
         if not (files and (lost := self.lost(folder))):
             return []
-        names = {
-            file: self._reach_before.names_set_by(file) for file in (*lost, *kept) if self._before.entry(file)
-        }
-        own = (one for one in layered(names, required_in(self._top / folder)) if one[-1] == files[-1])
+        own = (one for one in self._earlier_layers(folder) if one[-1] == files[-1])
         return next((one for one in own if not set(lost).isdisjoint(one)), [])
+
+    def _find_earlier_layers(self, folder: str) -> list[list[str]]:
+        files = filter(self._before.entry, (*self.lost(folder), *self._var_files(folder)))
+        names = {file: self._reach_before.names_set_by(file) for file in files}
+        return layered(names, required_in(self._top / folder))
 
     def existed(self, file: str, folder: str, earlier: str) -> bool:
         places = (self._before.earlier_path(file), join(earlier, relative(file, folder)))
@@ -109,7 +113,7 @@ class VariableFiles:
         )
         return [path for file in files if (path := self._after.locate(Path(file)))]
 
-    def set_by_strays(self, folder: str) -> set[str]:
+    def _find_set_by_strays(self, folder: str) -> set[str]:
         """The variables that a file sets which fits this folder, but is of no environment."""
         fitting = (file for file in self._stray_files if self._reach.sets_variables_of(file, folder))
         return set[str]().union(*map(self._reach.names_set_by, fitting))
@@ -132,7 +136,7 @@ class VariableFiles:
         is_stage = part == "test" == posixpath.basename(parent(file)) and all(
             "tfvars" in name or "backend" in name for name in beside
         )
-        return bool(_SAMPLE.search(file) or (part and not is_stage))
+        return bool(is_sample_variables(file) or (part and not is_stage))
 
     def unread(self, paths: Iterable[str]) -> Iterator[Untested]:
         """`paths` changed, and no folder reads them."""

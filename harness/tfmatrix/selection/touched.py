@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from tfmatrix.changes.base import Base, changed_paths, known_paths, moved_folders
@@ -21,7 +21,6 @@ from tfmatrix.model.results import Untested
 from tfmatrix.model.review import Presence, Touched
 from tfmatrix.model.terragrunt import UNIT_FILE, UNREAD_FILES
 from tfmatrix.prepare.builder import Builder
-from tfmatrix.prepare.remote_states import state_owners
 from tfmatrix.prepare.terragrunt.files import listed
 from tfmatrix.selection.changed_variables import (
     VariableFiles,
@@ -58,7 +57,7 @@ class TouchedFolders:
     """From a base to the working tree. Paths start at the top of the repository."""
 
     def __init__(self, base: Base, directory: Path, builder: Builder, var_files: Sequence[str]) -> None:
-        self._base, self._top = base, base.top
+        self._base, self._top, self._builder = base, base.top, builder
         before, self._after = builder.repository(base.top, base.ref), builder.repository(base.top, None)
         assert isinstance(before, Checkout)
         self._before = before
@@ -75,8 +74,9 @@ class TouchedFolders:
         self._folders = {folder: None for folder in named if _holds_configuration(self._after, folder)}
         self._gone = [f for f in named if f not in self._folders and _holds_configuration(before, f)]
         self._reach = Reach(self._after, self._changed, self._folders)
+        self._reach_before = Reach(before, (), ())
         self.variables = VariableFiles(
-            before, self._after, self._known, self._folders, self._reach, var_files
+            before, self._after, self._known, self._folders, self._reach, self._reach_before, var_files
         )
         self._pipelines = Pipelines(before, self._after)
         self._units = TouchedUnits(before, self._after, self._changed, self._folders, self._reach)
@@ -114,21 +114,19 @@ class TouchedFolders:
             yield from filter(None, (self._after.locate(Path(state)) for state in states if state))
 
     def _candidates(self) -> list[Candidate]:
-        new = [folder for folder in self._folders if not _holds_configuration(self._before, folder)]
-        moved = moved_folders(self._before, self._after, self._gone, new)
+        new = {folder: None for folder in self._folders if not _holds_configuration(self._before, folder)}
+        moved = moved_folders(self._before, self._after, self._gone, [*new])
         # A module's callers name its folder, so only what has a state of its own can move.
         moved = {to: source for to, source in moved.items() if self._is_deployed(to)}
+        has_readers = cache(lambda: any(map(self.is_asked_for, self._state_readers)))
         found = [
             candidate
             for folder in self._folders
-            if self.is_asked_for(folder)
-            or (self._is_deployed(folder) and any(map(self.is_asked_for, self._state_readers)))
+            if self.is_asked_for(folder) or (self._is_deployed(folder) and has_readers())
             for candidate in self._in_folder(folder, moved.get(folder, None if folder in new else folder))
         ]
         for folder in filter(self.is_asked_for, self._gone):
-            was_deployed = LOCK_FILE in self._before.entries(folder) or Reach(
-                self._before, (), ()
-            ).has_backend(folder)
+            was_deployed = LOCK_FILE in self._before.entries(folder) or self._reach_before.has_backend(folder)
             if folder not in moved.values() and (was_deployed or not skipped_part(folder)):
                 lost = tuple(sorted(path for path in self._changed if parent(path) == folder))
                 found.append(Candidate(Touched(one_line(folder), Presence.DELETED, lost), folder))
@@ -139,7 +137,8 @@ class TouchedFolders:
         read = {path for candidate in found for path in candidate.touched.through}
         read.update(self._before.earlier_path(path) for path in [*read])
         asked = filter(self.is_asked_for, self._changed - read)
-        self.untested += self.variables.unread(p for p in asked if set(self._gone).isdisjoint(lineage(p)))
+        gone = set(self._gone)
+        self.untested += self.variables.unread(p for p in asked if gone.isdisjoint(lineage(p)))
         self.untested += self._unread_units()
         unread = (
             path for path in self._others - read if self.is_asked_for(path) or not self._is_in_a_folder(path)
@@ -216,11 +215,12 @@ class TouchedFolders:
 
     def _taken_states(self, new: Sequence[str]) -> Iterator[Untested]:
         """A folder that was copied with its backend would plan on the original's state."""
-        if not (deployed := [f for f in new if self.is_asked_for(f) and self._reach.has_backend(f)]):
+        if not (deployed := {f for f in new if self.is_asked_for(f) and self._reach.has_backend(f)}):
             return
         depth = 1 + max(folder.count("/") for folder in (*self._folders, *self._gone))
-        owners = {place: folder for folder, place in state_owners(self._before, depth).items()}
-        for folder, place in state_owners(self._after, depth).items():
+        before, after = (self._builder.state_places(side, depth) for side in (self._before, self._after))
+        owners = {place: folder for folder, place in before.items()}
+        for folder, place in after.items():
             is_whole = None not in place.settings and place.settings[-1]
             if folder in deployed and is_whole and place in owners:
                 yield Untested(one_line(folder), Unused.TAKEN_STATE.format(owners[place]), is_gap=True)

@@ -1,5 +1,6 @@
 """`tfmatrix review`."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -39,8 +40,8 @@ def review(options: Options, directory: Path, *, base: str, accept: Sequence[str
         if options.list_only:
             return session.print_ids(cells)
         results = _rehearsed(session, change, expansion if cells else Expansion(()), folders, cells, accept)
-        ids = {cell.id for cell in cells}
-        edits = reviewer.account(lambda cell: _own(results.cells, cell) if cell.id in ids else None)
+        own = _by_cell(results.cells, cells)
+        edits = reviewer.account(lambda cell: own.get(cell.id))
         touched = _touched(change, folders, options.only)
         shown = {each.fixture for each in touched}
         internal = set() if start.is_tag else reviewer.deployed_modules()  # a release has other callers too
@@ -67,7 +68,8 @@ def _chosen(options: Options, folders: Sequence[Folder]) -> tuple[list[Folder], 
     kept, shard = [f for f in folders if any(cell.id in named for cell in f.cells)], None
     if options.shard:
         own, shard = select.shard([folder.cell for folder in kept], options.shard)
-        kept = [folder for folder in kept if folder.cell in own]
+        ids = {cell.id for cell in own}
+        kept = [folder for folder in kept if folder.cell.id in ids]
     return kept, [cell for folder in kept for cell in folder.cells if cell.id in named], shard
 
 
@@ -91,40 +93,40 @@ def _rehearsed(
 
     results = session.judged(change.matrix, expansion, cells, cells, harm_in)
     # What reads a resource's name is left out at first, and is hit only if that resource is replaced.
-    chosen = [trials[c.id].after(_own(results.cells, c)) if c.id in trials else c for c in cells]
+    own = _by_cell(results.cells, cells)
+    chosen = [trials[c.id].after(own[c.id]) if c.id in trials else c for c in cells]
     if wider := [cell for cell, first in zip(chosen, cells, strict=True) if cell != first]:
-        again = session.judged(change.matrix, expansion, wider, wider, harm_in).cells
-        stale = {result.id for cell in wider for result in _own(results.cells, cell)}
-        results = replace(results, cells=(*(r for r in results.cells if r.id not in stale), *again))
+        own |= _by_cell(session.judged(change.matrix, expansion, wider, wider, harm_in).cells, wider)
+    pairs = [(cell, result) for cell in chosen for result in own[cell.id]]
     found = {cell.id: folder.findings for folder in folders for cell in folder.cells}
     amended = []
-    for cell in chosen:
-        for result in _against_the_base(session, cell, _own(results.cells, cell)):
-            result = with_doubts(result, trials[cell.id]) if cell.id in trials else result
-            amended.append(adding(result, findings=more) if (more := found.get(result.id)) else result)
+    for (cell, _), result in zip(pairs, _against_the_base(session, pairs), strict=True):
+        result = with_doubts(result, trials[cell.id]) if cell.id in trials else result
+        amended.append(adding(result, findings=more) if (more := found.get(result.id)) else result)
     return replace(results, cells=tuple(amended))
 
 
-def _own(results: Sequence[CellResult], cell: Cell) -> list[CellResult]:
-    """Its result, and then those of its explored inputs."""
-    return [
-        result
-        for result in results
-        if (result.fixture, result.core, result.provider) == (cell.fixture, cell.core, cell.provider)
-        and cell.variant in (result.variant, variant_beside(result.variant))
-    ]
+def _by_cell(results: Sequence[CellResult], cells: Sequence[Cell]) -> dict[str, list[CellResult]]:
+    """By id: each one's result, and then those of its explored inputs."""
+    found = defaultdict(list)
+    for result in results:
+        for variant in {result.variant, variant_beside(result.variant)}:
+            found[result.fixture, variant, result.core, result.provider].append(result)
+    return {cell.id: found[cell.fixture, cell.variant, cell.core, cell.provider] for cell in cells}
 
 
-def _against_the_base(session: Session, cell: Cell, results: Sequence[CellResult]) -> list[CellResult]:
+def _against_the_base(session: Session, pairs: Sequence[tuple[Cell, CellResult]]) -> list[CellResult]:
     """Where the new side fails by itself, the base is tried in the same way."""
-    faulty = [result for result in results if cell.baseline and own_faults(result)]
-    starts = {result.id: cell.with_inputs(result.inputs).starting_side() for result in faulty}
-    if cell.is_on_a_state:  # so that its messages are masked alike
-        starts = {name: replace(start, baseline=cell.baseline) for name, start in starts.items()}
+    starts = {}
+    for cell, result in pairs:
+        if cell.baseline and own_faults(result):
+            start = cell.with_inputs(result.inputs).starting_side()
+            # On a state it keeps its baseline, so that its messages are masked alike.
+            starts[result.id] = replace(start, baseline=cell.baseline) if cell.is_on_a_state else start
     earlier = dict(zip(starts, session.engine.run([*starts.values()]) if starts else (), strict=True))
     stopped = {name: (starts[name], result) for name, result in earlier.items() if result.refused}
     earlier |= zip(stopped, session.engine.past_errors([*stopped.values()]), strict=True)
-    return [with_errors_of_base(r, earlier[r.id]) if r.id in earlier else r for r in results]
+    return [with_errors_of_base(r, earlier[r.id]) if r.id in earlier else r for _, r in pairs]
 
 
 def _touched(
