@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cloud.helpers import COMPUTE, shown
+from tests.cloud.helpers import COMPUTE, Client, shown
 from tfmatrix.cloud.wire.fields import lookup
 
 SPOT = {"scheduling": {"provisioningModel": "SPOT"}}
@@ -48,3 +48,10 @@ def test_rules_come_by_priority_and_none_is_a_preview_unasked():
     policy = shown(f"{COMPUTE}/global/securityPolicies/a", {"rules": [{"priority": 9}, {"priority": 1}]})
 
     assert [(rule["priority"], rule["preview"]) for rule in policy["rules"]] == [(1, False), (9, False)]
+
+
+def test_a_projects_default_account_exists():
+    email = (client := Client()).get(COMPUTE)["defaultServiceAccount"]
+
+    assert email.endswith("-compute@developer.gserviceaccount.com")
+    assert client.get(f"iam/v1/projects/-/serviceAccounts/{email}")["email"] == email

@@ -59,13 +59,14 @@ def complete_any(objects: Objects, name: str, fields: Json) -> None:
             fields[scope] = link("/".join(name.split("/")[:4]))
 
 
+@service.invents("^projects/{}")
+def invent_project(objects: Objects, name: str) -> Json:
+    return {"defaultServiceAccount": names.default_account(objects.project_number(name))}
+
+
 @service.completes("^projects/{}")
-def complete_project(objects: Objects, name: str, project: Json) -> None:
-    account = names.default_account(objects.project_number(name))
-    fill(
-        project,
-        {"defaultServiceAccount": account, "commonInstanceMetadata": {"fingerprint": names.tag(name)}},
-    )
+def complete_project(_: Objects, name: str, project: Json) -> None:
+    fill(project, {"commonInstanceMetadata": {"fingerprint": names.tag(name)}})
 
 
 @service.on("projects.setDefaultNetworkTier")
