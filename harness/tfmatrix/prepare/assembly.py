@@ -1,6 +1,7 @@
 """The steps from a root module to a workspace."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from tfmatrix.config import limits
@@ -165,7 +166,14 @@ class Assembly:
             scopes.append(Evaluator(suite, self.inputs.given | written).scope())
         return tuple(dict.fromkeys(secret for scope in scopes for secret in find_secrets(scope)))
 
+    @cached_property
+    def _unexplored(self) -> Workspace:
+        return self._with_inputs({})
+
     def workspace(self, explored: dict[str, Any]) -> Workspace:
+        return self._with_inputs(explored) if explored else self._unexplored
+
+    def _with_inputs(self, explored: dict[str, Any]) -> Workspace:
         root, inputs, shared = self.root, self.inputs, self.shared
         explored = {
             name: value
