@@ -20,9 +20,8 @@ TFMATRIX = [sys.executable, "-m", "tfmatrix"]
 
 def fetch_binaries(terraform: str, googles: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "main.tf").write_text(
-            'resource "google_pubsub_topic" "a" {}\nresource "random_id" "a" {}\n'
-        )
+        types = ("google_pubsub_topic", "random_id", "time_sleep")
+        Path(scratch, "main.tf").write_text("".join(f'resource "{kind}" "a" {{}}\n' for kind in types))
         matrix = {
             "terraform": [terraform],
             "providers": {"google": googles},

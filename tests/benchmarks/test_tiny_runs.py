@@ -31,7 +31,9 @@ def test_every_benchmark_has_a_test_here():
         "peers",
         "go_tests",
         "mutants",
+        "plain_review",
         "steps",
+        "timing",
     }  # parts of others
     assert {name for name in names if f"test_{name}" not in globals()} == set()
 
@@ -114,7 +116,21 @@ def test_gate(tmp_path):
 
 @pytest.mark.binaries
 def test_review():
-    assert "2 folders, labels.yaml edited" in printed("review", 2, 1)
+    assert re.search(r"2 folders, labels.yaml edited.* \| 2 resources \|", printed("review", 2))
+
+
+@pytest.mark.binaries
+def test_pull_requests(tmp_path):
+    clone = commit(
+        tmp_path / "infra", {"app/main.tf": 'provider "google" { project = "acme" }\n' + TOPIC % ""}
+    )
+    file = clone / "app/main.tf"
+    commit(clone, {"app/main.tf": file.read_text().replace('"topic"', '"events"')}, tag="v2")
+    request = {"name": "a new name", "repository": "acme/infra", "commit": "v2", "folders": ["app"]}
+    request |= {"terraform": TERRAFORM, "google": [GOOGLE], "push": ["app/main.tf", "events", "orders"]}
+    write_files(tmp_path, {"requests.yaml": [request]})
+    said = printed("pull_requests", tmp_path, "--requests", tmp_path / "requests.yaml")
+    assert re.search(r"\| a new name \(1\) \|.* 0 verdicts differ", said)
 
 
 @pytest.mark.binaries
