@@ -11,7 +11,15 @@ from tfmatrix.downloads.binaries.supply import Supply
 from tfmatrix.engine.cache import Cache, key_of, prune_results
 from tfmatrix.engine.planning import unavailable
 from tfmatrix.engine.rehearsing import Binaries, JobRun, SharedBaselines
-from tfmatrix.engine.workers import Workers, allow_more_open_files, cores, default_jobs, load_schema, screen
+from tfmatrix.engine.workers import (
+    Workers,
+    allow_more_open_files,
+    cores,
+    default_jobs,
+    load_schema,
+    render,
+    screen,
+)
 from tfmatrix.findings.conclusion import conclude, is_repeatable
 from tfmatrix.model.api import ObjectAge
 from tfmatrix.model.errors import UnavailableError
@@ -166,7 +174,7 @@ class Host:
         if not self.runner.isolated:
             raise UnavailableError("isolation", _NO_SANDBOX.replace("an apply", "Terragrunt"))
         with self._supply.lease(program, TERRAFORM, self.runner.platform) as binary:
-            return self._workers.render(RenderRequest(binary, unit))
+            return render(self._workers, RenderRequest(binary, unit), use_cache=self._options.use_cache)
 
     def lease(self, job: Job, leases: ExitStack) -> tuple[Binaries, list[UnavailableError]]:
         """All that is missing is named, so that an allowed gap cannot hide another."""

@@ -198,6 +198,18 @@ def _free_memory(machine: MachineSize | None) -> int:
     return min(free, machine.memory_bytes - _MEMORY_FOR_THE_SYSTEM) if machine else free
 
 
+def render(workers: Workers, request: RenderRequest, *, use_cache: bool) -> Rendering:
+    """The two sides of a change, and its later pushes, mostly hold the same unit."""
+    cache, key = Cache(Rendering), key_of(request)
+    if use_cache and (known := cache.get(key)):
+        return known
+    rendering = workers.render(request)
+    # Any other failure may have been this machine's.
+    if rendering.settings or not request.unit.outputs.keys() >= {*rendering.asked}:
+        cache.put(key, rendering)
+    return rendering
+
+
 def screen(
     workers: Workers, most: int, before: Binary, after: Binary, types: Sequence[str], *, use_cache: bool
 ) -> Iterator[Survey]:
