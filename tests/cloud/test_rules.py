@@ -582,6 +582,101 @@ case(
     ),
 )
 
+ALLOYDB, FILESTORE = f"alloydb/v1/{LOCATION}/clusters", f"file/v1/{LOCATION}/instances"
+LOG_BUCKETS, KAFKA = f"logging/v2/{LOCATION}/buckets", f"managedkafka/v1/{LOCATION}/clusters/c/topics"
+case(
+    "derived_rules.one_way",
+    ("PATCH", f"{KAFKA}/t", {}),
+    *({"partitionCount": count} for count in (2, 4)),
+    ("POST", f"{KAFKA}?topicId=t", {"partitionCount": 3}),
+)
+case(
+    "derived_rules.children",
+    ("DELETE", f"{FILESTORE}/i", None),
+    "",
+    "?force=true",
+    ("POST", f"{FILESTORE}?instanceId=i", {}),
+    ("POST", f"{FILESTORE}/i/snapshots?snapshotId=s", {}),
+)
+case(
+    "alloydb.back_to_trial",
+    ("PATCH", f"{ALLOYDB}/c", {}),
+    {"subscriptionType": "TRIAL"},
+    {},
+    ("POST", f"{ALLOYDB}?clusterId=c", {"subscriptionType": "STANDARD"}),
+)
+made(
+    "alloydb.zone_of_regional",
+    f"{ALLOYDB}/c/instances?instanceId=i",
+    {"gceZone": "us-east1-b"},
+    *({"availabilityType": one} for one in ("REGIONAL", "ZONAL")),
+)
+case(
+    "logging.locked_retention",
+    ("PATCH", f"{LOG_BUCKETS}/b", {}),
+    {"retentionDays": 60},
+    {"description": "audit"},
+    ("POST", f"{LOG_BUCKETS}?bucketId=b", {"locked": True}),
+)
+case(
+    "file.other_directory",
+    ("PATCH", f"{FILESTORE}/i", {}),
+    at("directoryServices.ldap.domain", "example.org"),
+    {"directoryServices": {}},
+    ("POST", f"{FILESTORE}?instanceId=i", at("directoryServices.ldap.domain", "example.com")),
+)
+made(
+    "run.slow_probe",
+    f"{RUN}?serviceId=s",
+    {},
+    *(container(startupProbe={"periodSeconds": 10, "timeoutSeconds": one}) for one in (11, 10)),
+)
+made(
+    "sqladmin_rules.early_attachment",
+    SQL,
+    {},
+    at("settings.ipConfiguration.pscConfig.networkAttachmentUri", "a"),
+    {},
+)
+PODS = "cluster.ipAllocationPolicy.clusterIpv4CidrBlock"
+case(
+    "container_rules.overlapping_clusters",
+    ("POST", CLUSTERS, merged({"cluster": {"name": "d"}}, at(PODS, "10.0.0.0/16"))),
+    {},
+    at("cluster.network", "another"),
+    ("POST", CLUSTERS, merged(CLUSTER[2], at(PODS, "10.0.0.0/14"))),
+)
+case(
+    "container_rules.other_fleet",
+    ("PUT", f"{CLUSTERS}/c", {}),
+    *(at("update.desiredFleet.project", one) for one in ("second", "")),
+    ("POST", CLUSTERS, merged(CLUSTER[2], at("cluster.fleet.project", "first"))),
+)
+made(
+    "compute_rules.legacy_path_selection",
+    f"{GLOBAL}/networks",
+    at("routingConfig.bgpAlwaysCompareMed", True),
+    *(at("routingConfig.bgpBestPathSelectionMode", one) for one in ("LEGACY", "STANDARD")),
+)
+made(
+    "compute_rules.advertising_by_default",
+    f"{REGION}/routers",
+    at("bgp.advertisedGroups", ["ALL_SUBNETS"]),
+    *(at("bgp.advertiseMode", one) for one in ("DEFAULT", "CUSTOM")),
+)
+made(
+    "compute_balancing_rules.tls_profile",
+    f"{GLOBAL}/sslPolicies",
+    {"minTlsVersion": "TLS_1_3"},
+    *({"profile": one} for one in ("MODERN", "RESTRICTED")),
+)
+made(
+    "compute_balancing_rules.source_regions",
+    f"{GLOBAL}/healthChecks",
+    {"sourceRegions": ["us-east1", "us-west1", "asia-east1"]},
+    *({"checkIntervalSec": one} for one in (5, 30)),
+)
+
 
 def refusal(client, *requests):
     """Of the last request. The others must pass."""

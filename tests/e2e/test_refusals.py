@@ -62,11 +62,26 @@ def dataset(scope):
     """
 
 
+TEMPLATE = """
+    data "google_compute_image" "debian" {
+      family  = "debian-12"
+      project = "debian-cloud"
+    }
+    resource "google_compute_instance_template" "t" {
+      machine_type = "e2-small"
+      disk {
+        source       = "existing"
+        source_image = data.google_compute_image.debian.self_link
+      }
+      network_interface { network = "default" }
+    }
+"""
 GUARD = "lifecycle { prevent_destroy = true }"
 KEY = 'resource "google_service_account" "a" { account_id = "worker" }\n'
 # name: the configuration before, if any, and after
 CASES = {
     "provider": (machine("e2-small"), machine("e2-medium")),
+    "rivals": (None, TEMPLATE),
     "google": (None, topic('"Data"')),
     "new-value": (topic('"data"'), topic('"Data"')),
     "in-base": (topic('"Data"'), topic('"Data"', more='message_retention_duration = "900s"')),
@@ -101,6 +116,7 @@ def run(tmp_path_factory):
     ("name", "by", "stage", "address", "words"),
     [
         ("provider", "provider", "settle", "google_compute_instance.vm", "allow_stopping_for_update = true"),
+        ("rivals", "provider", "apply", "google_compute_instance_template.t", "Cannot use `source`"),
         ("teardown", "provider", "destroy", "google_bigquery_table.t", "deletion_protection=false"),
         ("google", "google", "apply", "google_pubsub_topic.main", "Error 400: Invalid value"),
         ("new-value", "google", "settle", "google_pubsub_topic.main", "'Data'"),

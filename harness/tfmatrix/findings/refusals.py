@@ -13,9 +13,11 @@ from tfmatrix.model.workspace import NOT_REAL, Block, Cause, Influence
 from tfmatrix.scenario.steps import Role
 from tfmatrix.scenario.transcript import Diagnostic, Rehearsal
 from tfmatrix.support.wording.reasons import Doubt, Note
+from tfmatrix.terraform.diagnostics import parse_error
 
 _NOT_THE_USERS = NOT_REAL | {Cause.EXPLORED, Cause.COMPUTED}
 _SAYS_NOTHING = set(stems("config.enabled.enable.settings.properties.template.spec.ip"))
+_NAMES_AN_OBJECT = re.compile(r"\s*\w+\s*=\s*(data\.)?google_\w+\.[\w-]+\.(id|name|self_link|email)")
 _LONGEST_SUMMARY = 1000  # a refusal often ends with its fix
 
 
@@ -64,7 +66,17 @@ def _doubt(finding: Finding, error: Diagnostic, block: Block | None, blame: Blam
         if part.address == block.address or error.refusal.involves_others:
             return undecided(finding, Doubt.LEFT_OUT, part)
     influences = _influences(error, block, blame.source)
+    if error.refusal == BY_THE_PROVIDER and parse_error(error.text).is_about_rivals:
+        influences = [one for one in influences if not _only_names_objects(one, block, blame.source)]
     return because_of(influences, finding) if influences else None
+
+
+def _only_names_objects(influence: Influence, block: Block, source: SourceMap) -> bool:
+    """Such an argument is set, whatever Google would have answered."""
+    spans = [span for path in influence.members[block.address] for span in block.members.get(path, [(0, 0)])]
+    lines = (source.place(block.file, first).source for first, _ in spans)
+    is_answer = influence.cause in (Cause.DATA, Cause.COMPUTED)
+    return is_answer and all(line and _NAMES_AN_OBJECT.fullmatch(line[0].text) for line in lines)
 
 
 def _influences(error: Diagnostic, block: Block, source: SourceMap) -> list[Influence]:

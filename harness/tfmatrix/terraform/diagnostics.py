@@ -149,10 +149,15 @@ class ParsedError:
     def forbids(self) -> bool:
         """It objects to what was asked for, and not to an answer that it got."""
         objects = "must|can ?not|can't|requir\\w+|only|please|already|force_destroy"
+        objects += "|(should|may) not|has to be|mandatory|remove the|values conflict|is an invalid|incorrect"
+        objects += "|(not (yet )?|un)(supported|allowed|permitted)"
         is_about_an_answer = self._says(r"error (sett|read|pars|wait)ing|response|cannot (find|convert)")
-        return (
-            self._says(rf"\b({objects}|(not |un)(supported|allowed|permitted))\b") and not is_about_an_answer
-        )
+        return self._says(rf"\b({objects})\b") and not is_about_an_answer
+
+    @property
+    def is_about_rivals(self) -> bool:
+        """It objects that arguments are set together, whatever they hold."""
+        return self.kind is ErrorKind.CONFLICT or self._says(r"cannot use \S+ with")
 
     @property
     def is_about_protection(self) -> bool:

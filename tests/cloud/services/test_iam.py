@@ -12,3 +12,10 @@ def test_a_service_account_has_several_names(client):
 def test_a_new_provider_shows_its_keys_in_the_servers_own_layout():
     url = "iam/v1/projects/p/locations/global/workloadIdentityPools/a/providers/b"
     assert shown(url, {"oidc": {"jwksJson": '{"keys":[]}'}})["oidc"]["jwksJson"] == '{\n  "keys": []\n}'
+
+
+def test_attestation_rules_are_listed_as_they_were_set(client):
+    pool = "iam/v1/projects/p/locations/global/workloadIdentityPools/pool"
+    rules = {"attestationRules": [{"googleCloudResource": "//run.googleapis.com/projects/1/type/Service/*"}]}
+    client.post(f"{pool}:setAttestationRules", rules)
+    assert client.get(f"{pool}:listAttestationRules") == rules

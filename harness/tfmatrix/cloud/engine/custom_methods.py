@@ -38,9 +38,10 @@ def change(call: ApiCall) -> Json:
 
 
 def _setting(call: ApiCall) -> str | None:
-    """What a pair of methods keeps beside the object: `:setX` and `:getX`, or PATCH and GET `:x`."""
-    name = re.sub("^[gs]et", "", call.route.verb)
-    for pair in ([("POST", f"set{name}"), ("POST", f"get{name}")], [("PATCH", name), ("GET", name)]):
+    """What a pair of methods keeps beside the object: `:setX` and its reader, or PATCH and GET `:x`."""
+    name = re.sub("^([gs]et|list)", "", call.route.verb)
+    readers = [("POST", f"get{name}"), ("GET", f"list{name}")]
+    for pair in (*([("POST", f"set{name}"), one] for one in readers), [("PATCH", name), ("GET", name)]):
         routes = [call.objects.route(method, f"{call.subject}:{verb}") for method, verb in pair]
         if name and all(route and route.verb for route in routes):
             return name
@@ -79,10 +80,10 @@ def read(call: ApiCall) -> Json:
     response = call.route.response
     if response.name and response.name == call.objects.schema(call.subject).name:
         return call.answer(call.subject, call.objects.get(call.subject))
-    if "nextPageToken" in response or call.route.action.startswith(("list", "search")):
-        return call.answer_list([])
     if setting := _setting(call):
         return call.answer(call.subject, call.objects.note(call.subject, setting))
+    if "nextPageToken" in response or call.route.action.startswith(("list", "search")):
+        return call.answer_list([])
     raise Unserved(call.request, "does not know the answer to")
 
 

@@ -32,6 +32,13 @@ _LABELS = {
 }
 _OBJECTS = "[^#]+"  # and not their policies
 _LABEL = re.compile(r"[a-z0-9_\-\x80-\U0010ffff]{0,63}")
+_ONE_WAY = re.compile(
+    r"(?i)once enabled,[^.]* cannot be disabled|can't be disabled once|cannot be decreased|only be increased"
+)
+_NEEDS_FORCE = re.compile(
+    r"only (works?|succeed) if|works only if|request (will fail|fails)|block deletion|only be deleted once"
+    r"|cascade delete child"
+)
 
 
 @cache
@@ -74,6 +81,31 @@ def annotated_immutable(write: Write) -> Iterator[Problem]:
         old = write.was(path) if path != "name" and "Immutable." in schema.description[:30] else None
         if old and isinstance(old, str) and names.last(old).lower() != names.last(text).lower():
             yield write.invalid(path, "The field is immutable, and cannot be changed after creation.")
+
+
+@DERIVED.refuses(_OBJECTS, "the field's description in the Discovery document")
+def one_way(write: Write) -> Iterator[Problem]:
+    """Turning off what cannot be disabled, or lowering what can only grow"""
+    schema = write.objects.schema(write.name)
+    for field in (field for field in write.old or () if _ONE_WAY.search(schema[field].description)):
+        if schema[field].type == "boolean":
+            if write.was(field) and not write[field]:
+                yield write.invalid(field, "It cannot be disabled once it is enabled.", False)
+        elif write[field] and int(write[field]) < int(write.was(field)):
+            yield write.invalid(field, "It can only be increased.")
+
+
+@DERIVED.refuses(_OBJECTS, "the parameter `force` of the method in the Discovery document", on_delete=True)
+def children(write: Write) -> Iterator[Problem]:
+    """Deleting an object that has others below it, without force"""
+    said = write.call.route.parameters.get("force", {}).get("description", "").lower()
+    is_forced = write.call.query.get("force") == "true" or write.call.body.get("force")
+    for child in write.held() if _NEEDS_FORCE.search(said) and not is_forced else ():
+        # Where the description names the kinds that are in the way, others may not be.
+        kinds = f"child resources|children|nested resources|{child.split('/')[-2].lower()}"
+        if re.search(kinds, said) and write.objects.route("DELETE", child):
+            advice = "If the API supports cascading delete, set 'force' to true."
+            yield Problem("", f"Resource '{write.name}' has nested resources. {advice}", "failedPrecondition")
 
 
 @DERIVED.refuses(_OBJECTS, "the `pattern` of the field in the Discovery document")

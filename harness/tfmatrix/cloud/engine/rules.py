@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from tfmatrix.cloud.engine import names
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
 from tfmatrix.cloud.wire.fields import lookup, messages_at
@@ -59,12 +60,11 @@ class Write:
             if name != self.name and (fields := self.other(name)) is not None:
                 yield name, fields
 
-    def held(self, collection: str) -> bool:
-        """For a delete: whether an object of this collection went with it."""
+    def held(self) -> list[str]:
+        """For a delete: the objects right below it that went with it."""
         self.read_others = True
-        inside = (key.partition("/")[2] for key in self.objects.store.journal if "#" not in key)
-        prefix = f"{self.name}/{collection}/"
-        return any(name.startswith(prefix) and not self.objects.is_made_up(name) for name in inside)
+        gone = (key.partition("/")[2] for key in self.objects.store.journal if "#" not in key)
+        return [one for one in gone if names.parent(one, 2) == self.name and not self.objects.is_made_up(one)]
 
     def invalid(self, path: str, why: str, value: Any = None) -> Problem:
         """In the words of Compute Engine."""

@@ -141,5 +141,5 @@ def new_required_column(write: Write) -> Iterator[Problem]:
 @service.refuses("datasets/{}", "the parameter `deleteContents` of `datasets.delete`", on_delete=True)
 def dataset_with_tables(write: Write) -> Iterator[Problem]:
     """Deleting a dataset that still has tables"""
-    if write.call.query.get("deleteContents") != "true" and write.held("tables"):
+    if write.call.query.get("deleteContents") != "true" and any("/tables/" in one for one in write.held()):
         yield Problem("", f"Dataset {write.was('id')} is still in use", "resourceInUse")

@@ -123,3 +123,20 @@ def connections_without_limit(write: Write) -> Iterator[Problem]:
         if backend.get("balancingMode") == "CONNECTION" and not has_limit:
             why = "Either maxConnections or maxConnectionsPerInstance should be set with CONNECTION mode."
             yield write.invalid("backends.balancingMode", why, "CONNECTION")
+
+
+@service.refuses("sslPolicies/{}", "`compute.SslPolicy.minTlsVersion`, and `compute.SslPolicy.profile`")
+def tls_profile(write: Write) -> Iterator[Problem]:
+    """An SSL policy whose profile does not go with its lowest version of TLS"""
+    profile, version = write["profile"], write["minTlsVersion"]
+    if version == "TLS_1_3" and profile not in (None, "RESTRICTED"):
+        yield write.invalid("minTlsVersion", "TLS_1_3 needs the RESTRICTED profile.")
+    if profile == "FIPS_202205" and version not in (None, "TLS_1_2"):
+        yield write.invalid("minTlsVersion", "The FIPS_202205 profile needs TLS_1_2.")
+
+
+@service.refuses("healthChecks/{}", "`compute.HealthCheck.sourceRegions`")
+def source_regions(write: Write) -> Iterator[Problem]:
+    """A health check from chosen regions that runs more often than every 30 seconds"""
+    if write["sourceRegions"] and (write["checkIntervalSec"] or 30) < 30:
+        yield write.invalid("checkIntervalSec", "With source regions, it must be at least 30.")

@@ -72,7 +72,7 @@ def unknown_place(write: Write) -> Iterator[Problem]:
         yield Problem("region", f"Invalid value for field 'region': '{region}'. Unknown region.")
 
 
-def _network(cidr: Any) -> ipaddress.IPv4Network | None:
+def address_range(cidr: Any) -> ipaddress.IPv4Network | None:
     with contextlib.suppress(ValueError):
         return ipaddress.IPv4Network(str(cidr), strict=False)
     return None
@@ -80,7 +80,7 @@ def _network(cidr: Any) -> ipaddress.IPv4Network | None:
 
 def _ranges(subnetwork: Json) -> list[ipaddress.IPv4Network]:
     holders = [subnetwork, *messages_at(subnetwork, "secondaryIpRanges")]
-    return [found for holder in holders if (found := _network(holder.get("ipCidrRange")))]
+    return [found for holder in holders if (found := address_range(holder.get("ipCidrRange")))]
 
 
 @service.refuses("subnetworks/{}", "`compute.SubnetworkSecondaryRange.ipCidrRange`")
@@ -119,6 +119,24 @@ def address_in_subnetwork(write: Write) -> Iterator[Problem]:
     """An external address in a subnetwork"""
     if write["subnetwork"] and write["addressType"] == "EXTERNAL" and write["ipVersion"] != "IPV6":
         yield write.invalid("subnetwork", "An address with type EXTERNAL cannot have a subnetwork.")
+
+
+@service.refuses("networks/{}", "the provider's acceptance test `bgpModeAndMedInteractions`")
+def legacy_path_selection(write: Write) -> Iterator[Problem]:
+    """Comparing MED in a network with the legacy selection of paths"""
+    path = "routingConfig.bgpAlwaysCompareMed"
+    is_asked = write.is_request and lookup(write.call.body, path)
+    if is_asked and write["routingConfig.bgpBestPathSelectionMode"] == "LEGACY":
+        why = "Field bgp_always_compare_med is not supported for LEGACY BGP Best Path Selection algorithm."
+        yield write.invalid(path, why)
+
+
+@service.refuses("routers/{}", "`compute.RouterBgp.advertisedIpRanges`")
+def advertising_by_default(write: Write) -> Iterator[Problem]:
+    """A new router that lists what it advertises, and is not in custom mode"""
+    is_default = write.old is None and write["bgp.advertiseMode"] == "DEFAULT"
+    if is_default and (write["bgp.advertisedGroups"] or write["bgp.advertisedIpRanges"]):
+        yield write.invalid("bgp.advertiseMode", "Groups and ranges can only be advertised in CUSTOM mode.")
 
 
 @service.refuses("routers/{}", "`compute.RouterNat.enableDynamicPortAllocation`")

@@ -7,13 +7,15 @@ from tfmatrix.cloud.engine import names
 from tfmatrix.cloud.engine.places import REGION_NAME
 from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
+from tfmatrix.cloud.services.compute_rules import address_range
 from tfmatrix.cloud.wire.fields import lookup
 from tfmatrix.cloud.wire.messages import Json
 
 service = Service()
 
 _POOLS = "nodePools/{}"
-# What an update of a node pool holds when it changes nothing.
+_FLEET = "fleet.project"
+_OWN_RANGES = ("ipAllocationPolicy.clusterIpv4CidrBlock", "privateClusterConfig.masterIpv4CidrBlock")
 
 
 def _bad(field: str, message: str) -> Problem:
@@ -43,6 +45,33 @@ def unknown_secondary_range(write: Write) -> Iterator[Problem]:
         if (wanted := write[f"ipAllocationPolicy.{field}"]) and wanted not in known:
             message = f'Secondary range "{wanted}" does not exist in subnetwork "{names.last(name)}".'
             yield _bad(f"ipAllocationPolicy.{field}", message)
+
+
+@service.refuses(
+    "clusters/{}",
+    "`container.PrivateClusterConfig.masterIpv4CidrBlock`, and the provider's acceptance test "
+    "`errorCleanDanglingCluster`",
+)
+def overlapping_clusters(write: Write) -> Iterator[Problem]:
+    """A new cluster whose range for pods or for its control plane overlaps another's in the network"""
+    for path in _OWN_RANGES if write.old is None else ():
+        if write["ipAllocationPolicy.clusterSecondaryRangeName"] and path.startswith("ipAllocationPolicy"):
+            continue  # clusters may share a range that the subnetwork has
+        own = address_range(write[path])
+        for name, other in write.others(f"{names.parent(write.name, 3)}/-/clusters") if own else ():
+            taken = address_range(lookup(other, path))
+            is_near = lookup(other, "networkConfig.network") == write["networkConfig.network"]
+            if is_near and own and taken and own.overlaps(taken):
+                yield _bad(path, f"The range {own} overlaps with that of cluster {names.last(name)}.")
+
+
+@service.refuses("clusters/{}", "`container.Fleet.project`")
+def other_fleet(write: Write) -> Iterator[Problem]:
+    """Another fleet for a cluster that is registered"""
+    old, new = (write.objects.store.project_id(one) for one in (write.was(_FLEET), write[_FLEET]))
+    # A number may be the same project under its other name.
+    if old and new and old != new and old.isdigit() == new.isdigit():
+        yield _bad(_FLEET, "changing existing fleet host project is not supported")
 
 
 @service.refuses(_POOLS, "the docs of `google_container_cluster.node_config.workload_metadata_config`")

@@ -1,8 +1,11 @@
 """Cloud Logging. Sinks, exclusions and metrics go by their short names."""
 
+from collections.abc import Iterator
+
 from tfmatrix.cloud.engine import names, standard
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
+from tfmatrix.cloud.engine.rules import Problem, Write
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.fields import fill
 from tfmatrix.cloud.wire.messages import Json
@@ -62,3 +65,10 @@ service.on("buckets.updateAsync")(standard.update)
 def complete_settings(_: Objects, name: str, settings: Json) -> None:
     field = "loggingServiceAccountId" if name.endswith("/settings") else "serviceAccountId"
     settings[field] = _service_account(name)
+
+
+@service.refuses("buckets/{}", "`logging.LogBucket.locked`")
+def locked_retention(write: Write) -> Iterator[Problem]:
+    """Another retention for a bucket that is locked"""
+    if write.was("locked") and write["retentionDays"] != write.was("retentionDays"):
+        yield Problem("retentionDays", "The retention period of a locked bucket cannot be changed.")

@@ -47,6 +47,12 @@ def disconnect(call: ApiCall) -> Json:
     return call.answer(name, {})
 
 
+@service.on("services.(en|dis)ableVpcServiceControls")
+def set_controls(call: ApiCall) -> Json:
+    name = f"{call.name}/{call.body['consumerNetwork']}/vpcServiceControls"
+    return call.save(name, {"enabled": call.route.action.startswith("enable")})
+
+
 @service.refuses("connections/{}", "the provider's argument `update_on_creation_fail`")
 def second_connection(write: Write) -> Iterator[Problem]:
     """A second connection of one network, with other ranges"""

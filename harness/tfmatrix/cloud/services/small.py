@@ -1,14 +1,14 @@
 """The services that need only a hook or two. One that needs more gets a module of its own."""
 
-import re
 from collections import defaultdict
+from datetime import date
 
 from tfmatrix.cloud.engine import names, standard
 from tfmatrix.cloud.engine.call import ApiCall
 from tfmatrix.cloud.engine.objects import Objects
 from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.services.container_pools import VERSIONS
-from tfmatrix.cloud.wire.fields import fill, fill_each, lookup, merged, messages_at
+from tfmatrix.cloud.wire.fields import camel_case, fill, fill_each, lookup, merged, messages_at
 from tfmatrix.cloud.wire.messages import Json
 
 SERVICES: defaultdict[str, Service] = defaultdict(
@@ -35,6 +35,11 @@ def complete_perimeter(_: Objects, name: str, perimeter: Json) -> None:
     perimeter["etag"] = names.tag(name)  # without one, clients skip their write
 
 
+@SERVICES["accessapproval"].invents("serviceAccount")
+def invent_approver(_: Objects, name: str) -> Json:
+    return {"accountEmail": f"service-{names.number(name)}@gcp-sa-accessapproval.iam.gserviceaccount.com"}
+
+
 @SERVICES["analyticshub"].on("dataExchanges.subscribe")
 def subscribe(call: ApiCall) -> Json:
     """It creates a subscription in the subscriber's project."""
@@ -53,6 +58,18 @@ def subscribe_to_listing(call: ApiCall) -> Json:
     return {"subscription": call.save(name, call.body | {"listing": call.name})}
 
 
+@SERVICES["biglake"].on("namespaces.create")
+def create_namespace(call: ApiCall) -> Json:
+    """Iceberg names one by its levels."""
+    return standard.create(call, "\x1f".join(call.body["namespace"]))
+
+
+@SERVICES["biglake"].on("namespaces.properties.create")
+def update_properties(call: ApiCall) -> Json:
+    changes = dict.fromkeys(call.body.get("removals", ())) | call.body.get("updates", {})
+    return call.change({"properties": changes})
+
+
 @SERVICES["certificatemanager"].completes("dnsAuthorizations/{}")
 def complete_authorization(_: Objects, name: str, authorization: Json) -> None:
     record = {"name": f"_acme-challenge.{authorization.get('domain')}.", "type": "CNAME"}
@@ -62,6 +79,11 @@ def complete_authorization(_: Objects, name: str, authorization: Json) -> None:
 @SERVICES["cloudbilling"].completes("billingInfo")
 def complete_billing_info(_: Objects, name: str, info: Json) -> None:
     info |= {"projectId": names.project_of(name), "billingEnabled": bool(info.get("billingAccountName"))}
+
+
+@SERVICES["cloudbilling"].fills_in("billingInfo")
+def show_no_account(_: Objects, name: str, info: Json) -> None:
+    info.setdefault("billingAccountName", "")  # clients panic without it
 
 
 @SERVICES["cloudbilling"].invents("billingAccounts/{}")
@@ -123,6 +145,20 @@ def complete_connection(_: Objects, name: str, connection: Json) -> None:
     fill(connection, {"status": {"state": "ACTIVE"}})
 
 
+@SERVICES["contactcenterinsights"].completes("qaScorecards/{}")
+def add_first_revision(objects: Objects, name: str, _: Json) -> None:
+    if not objects.names_in(f"{name}/revisions"):
+        objects.save(f"{name}/revisions/{names.number(name)}", {})
+
+
+@SERVICES["datafusion"].on("instances.patch")
+def patch_instance(call: ApiCall) -> Json:
+    """Labels change without being in the mask, where the provider never names them."""
+    standard.update(call)
+    labels = {"labels": call.body["labels"]} if "labels" in call.body else {}
+    return call.save(call.name, call.objects.get(call.name) | labels)
+
+
 @SERVICES["dialogflow"].completes("locations/{}/agents/{}")
 def complete_agent(_: Objects, name: str, agent: Json) -> None:
     """An agent comes with a flow."""
@@ -156,23 +192,6 @@ def show_trigger(_: Objects, name: str, trigger: Json) -> None:
     fill(trigger, {"transport": {"pubsub": pubsub}})
 
 
-@SERVICES["file"].completes("instances/{}")
-def complete_instance(_: Objects, name: str, instance: Json) -> None:
-    for network in instance.get("networks", []):
-        fill(network, {"ipAddresses": [names.ip_address(name)]})
-
-
-@SERVICES["file"].fills_in("instances/{}")
-def show_networks(_: Objects, name: str, instance: Json) -> None:
-    """A request may name an allocated range. The instance shows the block that it took from it."""
-    size = 29 if re.match("BASIC|STANDARD|PREMIUM", instance.get("tier", "")) else 26
-    for network in instance.get("networks", []):
-        if "/" not in network.get("reservedIpRange", ""):
-            network["reservedIpRange"] = names.ip_range(name, size)
-        if network.get("network", "").startswith(f"projects/{names.project_of(name)}/"):
-            network["network"] = names.last(network["network"])
-
-
 @SERVICES["firebasevertexai"].on("templates.modifyLock")
 def modify_lock(call: ApiCall) -> Json:
     return call.change({"locked": call.query.get("locked") == "true"})
@@ -187,6 +206,14 @@ def create_fleet(call: ApiCall) -> Json:
 @SERVICES["gkemulticloud"].invents("\\w+ServerConfig")
 def invent_server_config(_: Objects, name: str) -> Json:
     return {"validVersions": [{"version": version, "enabled": True} for version in VERSIONS]}
+
+
+@SERVICES["gkemulticloud"].completes("attachedClusters/{}")
+def complete_attached_cluster(_: Objects, name: str, cluster: Json) -> None:
+    """No document says how to spell the fields, and the provider sends these with underscores."""
+    if admins := cluster.get("authorization"):
+        cluster["authorization"] = {camel_case(field): listed for field, listed in admins.items()}
+    fill(cluster, {"monitoringConfig": {"managedPrometheusConfig": {}}})
 
 
 @SERVICES["iamcredentials"].on("generateAccessToken|generateIdToken")
@@ -204,6 +231,36 @@ def sign(_: ApiCall) -> Json:
 @SERVICES["netapp"].completes("replications/{}")
 def complete_replication(_: Objects, name: str, replication: Json) -> None:
     fill(replication, {"mirrorState": "MIRRORED"})  # clients wait for the first transfer
+
+
+@SERVICES["servicemanagement"].on("services.create")
+def create_managed_service(call: ApiCall) -> Json:
+    return standard.create(call, call.body["serviceName"])
+
+
+@SERVICES["servicemanagement"].on("configs.submit")
+def submit_config(call: ApiCall) -> Json:
+    """The provider foretells the id in its plan: today's date, and a count within that day."""
+    managed, today = names.parent(call.name), f"{date.today()}r"
+    last = call.objects.note(managed, "config").get("id", "")
+    count = int(last.removeprefix(today)) + 1 if last.startswith(today) else 0
+    config = call.objects.save_note(managed, "config", {"id": f"{today}{count}", "name": names.last(managed)})
+    return call.answer(call.name, {"serviceConfig": config})
+
+
+@SERVICES["servicemanagement"].on("services.getConfig")
+def get_config(call: ApiCall) -> Json:
+    return call.answer(call.subject, call.objects.note(call.subject, "config"))
+
+
+@SERVICES["siteVerification"].on("webResource.getToken")
+def get_token(call: ApiCall) -> Json:
+    return {"method": call.body["verificationMethod"], "token": f"google{names.number(str(call.body))}"}
+
+
+@SERVICES["siteVerification"].completes("webResource/{}")
+def complete_site(_: Objects, name: str, site: Json) -> None:
+    fill(site, {"id": names.last(name), "owners": ["owner@example.com"]})
 
 
 @SERVICES["vmwareengine"].completes("privateClouds/{}")

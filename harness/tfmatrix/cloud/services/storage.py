@@ -137,14 +137,15 @@ def access_list_with_uniform_access(write: Write) -> Iterator[Problem]:
 
 
 @service.refuses(
-    "^b/{}/managedFolders/{}",
-    "the parameter `allowNonEmpty` of `managedFolders.delete`",
+    "^b/{}/(managedFolders|folders)/{}",
+    "the parameter `allowNonEmpty` of `managedFolders.delete`, and the provider's argument `force_destroy`",
     on_delete=True,
 )
 def folder_with_contents(write: Write) -> Iterator[Problem]:
-    """Deleting a managed folder that is not empty"""
+    """Deleting a folder that is not empty"""
     inside = [*write.others(names.parent(write.name)), *write.others(f"{names.parent(write.name, 2)}/o")]
     prefix = names.last(write.name).rstrip("/") + "/"
     is_forced = write.call.query.get("allowNonEmpty") == "true"
     if not is_forced and any(names.last(name).startswith(prefix) for name, _ in inside):
-        yield Problem("", "The managed folder you tried to delete is not empty.", "conflict", 409)
+        kind = "managed folder" if "/managedFolders/" in write.name else "folder"
+        yield Problem("", f"The {kind} you tried to delete is not empty.", "conflict", 409)

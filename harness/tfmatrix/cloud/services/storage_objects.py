@@ -102,7 +102,7 @@ def get_object(call: ApiCall) -> Json | HttpReply:
     return HttpReply(200, base64.b64decode(note["base64"]))
 
 
-@service.on("objects.list")
-def list_objects(call: ApiCall) -> Json:
+@service.on("(objects|folders).list")
+def list_by_prefix(call: ApiCall) -> Json:
     items = call.objects.all_in(call.name)
     return call.answer_list([item for item in items if item["name"].startswith(call.query.get("prefix", ""))])
