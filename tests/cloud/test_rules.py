@@ -625,19 +625,6 @@ case(
     {"directoryServices": {}},
     ("POST", f"{FILESTORE}?instanceId=i", at("directoryServices.ldap.domain", "example.com")),
 )
-made(
-    "run.slow_probe",
-    f"{RUN}?serviceId=s",
-    {},
-    *(container(startupProbe={"periodSeconds": 10, "timeoutSeconds": one}) for one in (11, 10)),
-)
-made(
-    "sqladmin_rules.early_attachment",
-    SQL,
-    {},
-    at("settings.ipConfiguration.pscConfig.networkAttachmentUri", "a"),
-    {},
-)
 PODS = "cluster.ipAllocationPolicy.clusterIpv4CidrBlock"
 case(
     "container_rules.overlapping_clusters",
@@ -760,3 +747,16 @@ def test_a_path_is_only_missing_if_the_documents_know_all_its_words(client, path
     client.cloud.knows_all_paths = True
     client.send("GET", f"pubsub/v1/{path}")
     assert client.last_request().answer is answer
+
+
+def test_a_switch_that_only_goes_on_stays_on():
+    create = "POST", f"{LOG_BUCKETS}?bucketId=b", {"analyticsEnabled": True}
+    off = "PATCH", f"{LOG_BUCKETS}/b?updateMask=analyticsEnabled", {}
+    assert refusal(Client(), create, off).rule == "derived_rules.one_way"
+
+
+def test_only_the_children_that_the_document_names_keep_their_parent():
+    volumes = f"netapp/v1/{LOCATION}/volumes"
+    quota = "POST", f"{volumes}/v/quotaRules?quotaRuleId=q", {}
+    create, delete = ("POST", f"{volumes}?volumeId=v", {}), ("DELETE", f"{volumes}/v")
+    assert refusal(Client(), create, quota, delete) is None

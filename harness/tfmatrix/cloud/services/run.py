@@ -170,11 +170,3 @@ def revision_name(write: Write) -> Iterator[Problem]:
     if (name := write["spec.template.metadata.name"]) and not name.startswith(f"{names.last(write.name)}-"):
         message = "The revision name must be prefixed by the name of the enclosing Service with a trailing -"
         yield Problem("spec.template.metadata.name", message)
-
-
-@service.refuses(_SERVICES, "`run.GoogleCloudRunV2Probe.periodSeconds`")
-def slow_probe(write: Write) -> Iterator[Problem]:
-    """A probe whose timeout is longer than its period"""
-    for path in (f"{_containers(write)[0]}.{kind}Probe" for kind in ("startup", "liveness")):
-        if any(0 < one.get("periodSeconds", 0) < one.get("timeoutSeconds", 0) for one in write.each(path)):
-            yield Problem(path, f"{path}.timeout_seconds: must be less than period_seconds.")

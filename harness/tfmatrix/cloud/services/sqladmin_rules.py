@@ -81,15 +81,6 @@ def maintenance_version(write: Write) -> Iterator[Problem]:
         yield _invalid("maintenanceVersion", f"Maintenance version ({version}) must not be set.")
 
 
-@service.refuses(_INSTANCES, "the provider's acceptance test `withNetworkAttachmentUriOnCreate`")
-def early_attachment(write: Write) -> Iterator[Problem]:
-    """A new instance with a network attachment"""
-    path = f"{_ADDRESSING}.pscConfig.networkAttachmentUri"
-    if write.old is None and write.call.route.action == "insert" and write[path]:
-        what = "Network attachment used for Private Service Connect interfaces"
-        yield _invalid(path, f"{what} can not be assigned with instance creation.")
-
-
 @service.refuses(_INSTANCES, "`sqladmin.Settings.deletionProtectionEnabled`", on_delete=True)
 def protected_instance(write: Write) -> Iterator[Problem]:
     """Deleting an instance that is protected"""
