@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,16 +11,17 @@ from typing import Any
 from tfmatrix.commands.options import Options
 from tfmatrix.commands.session import Session, question_from
 from tfmatrix.config.modules import Definition, Module
+from tfmatrix.config.overlay import Overlay
 from tfmatrix.exploration.coverage import plan_passed
 from tfmatrix.migrate.account import Account
 from tfmatrix.migrate.arguments import Knowledge
 from tfmatrix.migrate.blockers import Blockers
-from tfmatrix.migrate.draft import Draft
+from tfmatrix.migrate.branches import aim_at
+from tfmatrix.migrate.draft import Draft, files_of
 from tfmatrix.migrate.objects import Made, values_at
 from tfmatrix.migrate.patches import Changed, patch_of, write_all
 from tfmatrix.migrate.proof import Proof
 from tfmatrix.migrate.rules import Rules, shipped_rules
-from tfmatrix.migrate.watching import aim_at
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import ConfigError, ExitCode, UnavailableError
@@ -35,6 +36,8 @@ from tfmatrix.model.versions import Version
 from tfmatrix.results.input_faults import with_input_faults
 from tfmatrix.scenario.jobs import Job
 from tfmatrix.selection.environments import reading
+
+_ANY_OPENTOFU = Release(OPENTOFU, "1.9.0")  # that reads `.tofu` files
 
 
 def migrate(options: Options, directory: Path, *, write: bool) -> ExitCode:
@@ -52,7 +55,7 @@ def migrate(options: Options, directory: Path, *, write: bool) -> ExitCode:
         job = _first_job(session, cells, directory)
         start, known = _knowledge(session, cells[0], job)
         draft = _draft(session, cells[0], known)
-        firsts, trials = _inputs(session, cells, draft)
+        firsts, trials = _inputs(session, [*cells, *_on_opentofu(session, cells, draft)], draft)
         files: Changed = {}
         if results := _plans_if_done(session, draft, start, firsts, trials):
             note = f"The code needs a later release than {start} already, and plans on {known.target}."
@@ -72,13 +75,10 @@ def migrate(options: Options, directory: Path, *, write: bool) -> ExitCode:
             results = [_with_errors(trial.results) for trial in proof.trials]
         if write:
             write_all(draft.package.top, files)
-        folder = os.path.relpath(directory)
-        program = "tofu" if cells[0].core.name == OPENTOFU else "terraform"
-        command = shlex.join([program, *[f"-chdir={folder}"] * (folder != "."), "init", "-upgrade"])
         found = Results(
             cells=tuple(with_input_faults(result) for result in results),
             untested=(*matrix.untested, *(gap for r in results[:1] for gap in r.untested if gap.is_gap)),
-            migration=replace(migration, lock_command=command),
+            migration=replace(migration, lock_command=_lock_command(cells[0], draft, directory)),
         )
         return session.publish(found, patch_of(files))
 
@@ -114,9 +114,31 @@ def _knowledge(session: Session, cell: Cell, job: Job) -> tuple[str, Knowledge]:
 
 
 def _draft(session: Session, cell: Cell, known: Knowledge) -> Draft:
-    """OpenTofu may have constraints of its own, in `.tofu` files."""
-    cores = (cell.core, Release(OPENTOFU, "1.9.0"))[: 1 + any(Path(cell.configuration.path).glob("*.tofu"))]
-    return Draft([session.builder.source(cell.configuration, core, cell.provider) for core in cores], known)
+    """Where there are `.tofu` files, OpenTofu reads another configuration."""
+    assemblies = [own := session.builder.source(cell.configuration, cell.core, cell.provider)]
+    local = (module for _, module in own.root.instances() if not module.mount.source)
+    names = (name for module in local for name in module.mount.package.entries(module.folder))
+    if cell.core.name != OPENTOFU and any(name.endswith((".tofu", ".tofu.json")) for name in names):
+        assemblies.append(session.builder.source(cell.configuration, _ANY_OPENTOFU, cell.provider))
+    return Draft(assemblies, known)
+
+
+def _on_opentofu(session: Session, cells: Sequence[Cell], draft: Draft) -> Iterator[Cell]:
+    """The same cells, if it reads resources that Terraform does not."""
+    own = session.builder.source(cells[0].configuration, cells[0].core, cells[0].provider)
+    if draft.unread_by([own]) and not session.question.terraform:
+        core = session.reader.newest(OPENTOFU)
+        for cell in cells:
+            start = cell.baseline and replace(cell.baseline, core=core)
+            yield replace(cell, variant=f"{cell.variant}-tofu", core=core, baseline=start)
+
+
+def _lock_command(cell: Cell, draft: Draft, directory: Path) -> str:
+    folder = os.path.relpath(directory)
+    if isinstance(draft.root.mount.package, Overlay):
+        return shlex.join(["terragrunt", "init", "-upgrade", *["--working-dir", folder] * (folder != ".")])
+    program = "tofu" if cell.core.name == OPENTOFU else "terraform"
+    return shlex.join([program, *[f"-chdir={folder}"] * (folder != "."), "init", "-upgrade"])
 
 
 def _alone(cell: Cell) -> Cell:
@@ -129,10 +151,11 @@ def _inputs(session: Session, cells: Sequence[Cell], draft: Draft) -> tuple[list
     made_up = [cell.changing(lambda one: replace(one, invent_vars=True)) for cell in cells]
     cells = [replace(c, baseline=c.baseline and replace(c.baseline, files={})) for c in made_up]
     starts = [_alone(cell.starting_side()) for cell in cells]
-    for cell in starts:
+    for cell in cells:
         side = reading(cell, session.builder)
-        if side.assembly.root is draft.root:
-            session.explorer.aims[cell.fixture, cell.variant] = aim_at(draft.sites, side)
+        read = files_of(side.assembly)
+        sites = [draft.as_in(site, side.assembly) for site in draft.sites if site.file.path in read]
+        session.explorer.aims[cell.fixture, cell.variant] = aim_at(sites, side)
     explored = session.explorer.run(
         starts, starts, lambda *_: None, chosen=session.question.explore, by_default=True, with_faults=False
     )

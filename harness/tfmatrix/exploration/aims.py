@@ -1,9 +1,10 @@
 """Inputs under which the two sides of a change differ."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
+from tfmatrix.exploration.inputs.edits import Edits
 from tfmatrix.exploration.shrinking import Values
 from tfmatrix.exploration.solver import Obstacle, climb
 from tfmatrix.exploration.space import Point, Space
@@ -19,6 +20,7 @@ class Aim:
     guesses: Sequence[Values]  # such as the keys of a map that only another folder's state holds
     key: str  # a digest of the other side
     needs_every_block: bool = False  # as for another release
+    leads: Mapping[Hashable, Edits] = field(default_factory=dict)  # for a difference, edits to climb on from
 
 
 def inputs_for(space: Space, aim: Aim, wanted: Hashable, starts: Sequence[Values]) -> Values | None:
@@ -33,8 +35,9 @@ def inputs_for(space: Space, aim: Aim, wanted: Hashable, starts: Sequence[Values
 
     usual = space.start
     guessed = ({**start, **guess} for start in starts[:1] for guess in aim.guesses)
+    led = (space.editor.applied(start, (lead,)) for lead in aim.leads.get(wanted, ()) for start in starts)
     try:
-        for space.start in chain(starts, (one for one in guessed if aim.shown_by(one, [wanted]))):
+        for space.start in chain(starts, (one for one in guessed if aim.shown_by(one, [wanted])), led):
             if not (outcome := climb(space, space.at(()), obstacle_in, _TRIES)).obstacle:
                 return outcome.point.inputs
     finally:

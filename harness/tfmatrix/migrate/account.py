@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from tfmatrix.exploration.coverage import plan_passed
+from tfmatrix.migrate.draft import NOT_EDITED
 from tfmatrix.migrate.patches import Changed, lines_between
 from tfmatrix.migrate.proof import Proof
 from tfmatrix.migrate.sites import Site
@@ -50,11 +52,9 @@ class Account:
             allows = requirement.allows(self._draft.known.target)
             why = "The edits need that release." if allows else f"It forbids {self._draft.known.target}."
             is_proved = not (left or gaps) and all(edit.is_proved for edit in edits)
-            proof = (
-                "All of the configuration was compared." if is_proved else "not all of the configuration is"
-            )
+            proof = "All that the inputs reach was compared." if is_proved else "it rests on all the rest"
             edits.append(MigrationEdit(*place, requirement.name, summary, why, is_proved, proof))
-        notes = (one for one in self._unclaimed if one.weight in (Weight.NOTE, Weight.LOSS))
+        notes = (one for one in self._unclaimed if one.weight in (Weight.NOTE, Weight.EXCUSED, Weight.LOSS))
         can_go_back, unreadable = self._way_back()
         return Migration(
             start,
@@ -101,7 +101,12 @@ class Account:
         for requirement, file in self._draft.requirements.items():
             if file and requirement not in raised and not requirement.allows(self._draft.known.target):
                 place = self._place(self._draft.path_of(file), file.origin.line(requirement.line))
-                text = f'`"{requirement.constraint}"` forbids that release. Decide whether to lift it.'
+                advice = (
+                    "Decide whether to lift it."
+                    if self._draft.is_editable(file)
+                    else f"Raise it: {NOT_EDITED}"
+                )
+                text = f'`"{requirement.constraint}"` forbids google {self._draft.known.target}. {advice}'
                 yield Remark(*place, requirement.name, text)
 
     def _remark(self, objection: Objection, text: str) -> Remark:
@@ -131,12 +136,19 @@ class Account:
                 yield self._remark(one, _sentence(one.text))
         for one in self._of_made_up_values:
             yield self._remark(one, f"With made-up inputs: {one.text.removesuffix('.')}.")
+        for site in filter(self._proof.is_untried, self._draft.sites):
+            yield Remark(*self._where(site), f"No inputs reached it, and it may need an edit. {site.problem}")
+        for file in self._draft.unread_by(trial.assembly for trial in trials):
+            text = "Only OpenTofu reads this file. Leave out --terraform, and it runs too."
+            yield Remark(self._draft.path_of(file), 1, "", text)
         for trial in self._proof.trials:
             # The values that a search made up may be refused, so there any one set of them will do.
             is_real = not trial.cell.configuration.explored
             planned = {*trial.result.resources, *trial.result.not_rehearsed}
             answered = set(trial.result.rehearsed) if trial.cell.is_on_a_state else trial.compared
             lacking = set(map(without_keys, planned - answered)) - told - (set() if is_real else compared)
+            # A module's defaults may turn everything off.
+            is_real &= bool(planned) or not (compared and plan_passed(trial.result))
             if not answered and (is_real or not compared) and (planned or trial.result.incomplete):
                 if not (told and not planned):
                     yield Remark(None, None, trial.result.id, self._why(set()))

@@ -316,11 +316,10 @@ class _Survey:
         def writing(*all_of: Piece) -> Callable[[Rewriter], None]:
             return lambda file: file.swap(member, body.member, all_of)
 
-        for rule in rules:
-            wanted = (
-                key for key, test in rule.adds.items() if fixed(body.fill(test, old)) not in (None, False)
-            )
-            if added := [Piece(key, "true") for key in wanted if not body.named(key)]:
+        may_be_none = all(piece.name == "dynamic" for piece in pieces)
+        for rule in rules if may_be_none else ():
+            values = {key: body.fill(value, old) for key, value in rule.adds.items() if not body.named(key)}
+            if added := [Piece(key, value) for key, value in values.items() if value != "false"]:
                 sets, said = (
                     tuple((*body.path, one.name) for one in added),
                     f"{summary}, with `{added[0].name}`",

@@ -23,17 +23,21 @@ from tfmatrix.model.families import GOOGLE_BUILDS
 from tfmatrix.model.versions import Version
 from tfmatrix.prepare.assembly import Assembly
 
-_NOT_EDITED = "tfmatrix edits no template, git submodule or downloaded module."
+NOT_EDITED = "tfmatrix edits no template, generated file, git submodule or downloaded module."
+
+
+def files_of(assembly: Assembly) -> set[str]:
+    return {file.path for _, module in assembly.root.instances() for file in module.files}
 
 
 class Draft:
     def __init__(self, assemblies: Sequence[Assembly], known: Knowledge) -> None:
-        """The first is what runs. Another core's may have further files with constraints."""
+        """The first is what runs. OpenTofu's may have further files."""
         self.root, self.known, self._assemblies = assemblies[0].root, known, assemblies
         package, self.graph = self.root.mount.package, graph_of(self.root)
         self.package = package.base if isinstance(package, Overlay) else package
         self.prefixes: dict[Module, list[str]] = {}
-        for prefix, module in self.root.instances():
+        for prefix, module in (pair for one in assemblies for pair in one.root.instances()):
             if not module.mount.source:
                 self.prefixes.setdefault(module, []).append(prefix)
         self._bodies = [body for module in self.prefixes for body in bodies_in(module, known)]
@@ -54,7 +58,7 @@ class Draft:
                 self.sites.append(site)
                 if not self.is_editable(site.file) and any(option.write for option in site.options):
                     site.options = [option for option in site.options[:1] if not option.write]
-                    site.problem += f" {_NOT_EDITED}"
+                    site.problem += f" {NOT_EDITED}"
         return len(self.sites) > count
 
     def add_pins(self, unit: str, path: Path, values: Sequence[object]) -> bool:
@@ -62,6 +66,16 @@ class Draft:
         bodies = (body for body in self._bodies if body.definition is definition and body.path == path[:-1])
         own = (body for body in bodies if body.file is body.definition.parts[0][0] or body.above)
         return bool(path) and self._add(pin(body, path[-1], values, self.known) for body in own)
+
+    def unread_by(self, assemblies: Iterable[Assembly]) -> list[File]:
+        """The files with blocks of google's that none of them holds."""
+        read = {path for one in assemblies for path in files_of(one)}
+        return [*{body.file.path: body.file for body in self._bodies if body.file.path not in read}.values()]
+
+    def as_in(self, site: Site, assembly: Assembly) -> Site:
+        """Each set of inputs has read the same files for itself."""
+        own = (module for prefix, module in assembly.root.instances() if prefix in self.prefixes[site.module])
+        return replace(site, module=next(own, site.module))
 
     def units(self, site: Site) -> set[str]:
         name = f"local.{site.path[0]}" if site.definition.kind == "locals" else site.definition.address

@@ -9,20 +9,27 @@ from tfmatrix.config.roles import is_deployment
 from tfmatrix.engine.engine import Engine
 from tfmatrix.exploration.coverage import plan_passed
 from tfmatrix.index.names import PROVIDER
-from tfmatrix.migrate.draft import Draft
+from tfmatrix.migrate.branches import owed_cases
+from tfmatrix.migrate.draft import Draft, files_of
 from tfmatrix.migrate.expressions import NULL, VARIES, fixed
 from tfmatrix.migrate.objects import Made, are_equal, is_named_alike
 from tfmatrix.migrate.patches import Changed, lines_between
 from tfmatrix.migrate.sites import ABOUT_DESTROY, Site
 from tfmatrix.migrate.trials import Objection, Trial, Weight
-from tfmatrix.migrate.watching import DIFFERS, GIVEN, SET, THERE, ReadWatcher, cases, possible_cases
+from tfmatrix.migrate.watching import DIFFERS, GIVEN, SET, THERE, ReadWatcher, cases, places
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.results import UNDECIDED
 from tfmatrix.prepare.builder import Builder
-from tfmatrix.support.text import count
+from tfmatrix.selection.environments import reading
+from tfmatrix.support.text import count, listed
 
 _ROUNDS = 10
+
+
+def _environment(cell: Cell) -> Hashable:
+    own = cell.configuration
+    return cell.core, own.var_files, repr(own.vars), own.workspace
 
 
 class Proof:
@@ -58,9 +65,9 @@ class Proof:
             for cell, result in zip(batch, self._engine.run(firsts), strict=True):
                 written = replace(cell.configuration, edited={}, left_out=())
                 assembly = self._builder.source(written, cell.core, cell.provider)
-                self.trials.append(
-                    Trial.run(self._engine, Trial(cell, assembly, self.draft.known, [result]), is_hopeless)
-                )
+                twins = (one for one in self.trials if _environment(one.cell) == _environment(cell))
+                trial = Trial(cell, assembly, self.draft.known, [result], [*twins] * cell.is_on_a_state)
+                self.trials.append(Trial.run(self._engine, trial, is_hopeless))
             if not to_the_end and any(self._wrong()):
                 return False
         return True
@@ -104,25 +111,26 @@ class Proof:
     def _is_needed(self, site: Site) -> bool:
         if site.edit or not site.options[1:] or not site.body:
             return False
-        return any(case == DIFFERS for trial in self.trials for _, case in self._cases(site, trial))
+        return any(case == DIFFERS for trial in self._trials_of(site) for _, case in self._cases(site, trial))
+
+    def _trials_of(self, site: Site) -> list[Trial]:
+        """Terraform reads no `.tofu` file, and OpenTofu no `.tf` file that has such a twin."""
+        return [trial for trial in self.trials if site.file.path in files_of(trial.assembly)]
 
     def _cases(self, site: Site, trial: Trial) -> Iterator[tuple[str, Hashable]]:
-        """Each set of inputs has read the same files for itself."""
-        module = next(
-            m for prefix, m in trial.assembly.root.instances() if prefix in self.draft.prefixes[site.module]
-        )
-        return cases(replace(site, module=module), trial.evaluator())
+        return cases(self.draft.as_in(site, trial.assembly), trial.evaluator())
 
     def blamed(self, objection: Objection) -> list[Site]:
         """The sites that it is about."""
-        if objection.weight in (Weight.NOTE, Weight.DOUBT):
+        if objection.weight in (Weight.NOTE, Weight.EXCUSED, Weight.DOUBT):
             return []
         own = [
             site for site in self.draft.sites if not site.read and objection.unit in self.draft.units(site)
         ]
         if objection.weight in (Weight.LOSS, Weight.HINT):
             tried = (site for site in own if site.edit or site.refuted)
-            return [s for s in tried if any(is_named_alike(p, objection.path) for p in s.paths)]
+            alike = (s for s in tried if any(is_named_alike(p, objection.path) for p in s.paths))
+            return [s for s in alike if objection.weight is Weight.LOSS or self._stands_with(s, objection)]
         path, finding = objection.path, objection.finding
         if objection.weight is Weight.ERROR and finding:
             file = self.draft.located(finding.file or "")
@@ -144,6 +152,11 @@ class Proof:
         readers = (s for s in self.draft.sites if s.read and s.options[1:] and not s.edit)
         return found or [site for site in readers if is_value or objection.unit in self._reach(site)]
 
+    def _stands_with(self, site: Site, objection: Objection) -> bool:
+        """A release may send a `false` in the place of a block that is not there."""
+        trials = (trial for trial in self._trials_of(site) if objection in trial.objections)
+        return any(any(places(self.draft.as_in(site, t.assembly), t.evaluator())) for t in trials)
+
     def _read_values(self, trial: Trial) -> tuple[dict[str, list[object]], ...]:
         """What the edited references come to, before and after."""
         edits = [(site, site.edit.value) for site in self.draft.sites if site.read and site.edit]
@@ -156,7 +169,7 @@ class Proof:
     def _reads_equal(self, site: Site) -> bool | None:
         """None if no rehearsal gave it a value."""
         answers = []
-        for trial in self.trials if site.read and site.edit else ():
+        for trial in self._trials_of(site) if site.read and site.edit else ():
             if trial.made and site.edit:
                 old, new = self._reads(trial)
                 before, after = old.get(site.old, []), new.get(site.edit.value, [])
@@ -187,6 +200,8 @@ class Proof:
     def verdict(self, site: Site) -> tuple[bool, str]:
         """Whether its edit is proved, with how or why not."""
         assert site.edit
+        if not self._trials_of(site):
+            return False, "only OpenTofu reads this file, and it did not run"
         for one in self.objections:
             counts = one.weight in (Weight.CHANGE, Weight.DOUBT)
             counts |= one.weight is Weight.LOSS and site.old != NULL and not site.read
@@ -198,7 +213,7 @@ class Proof:
                 return True, "It reads the same value on both releases, and the outputs are equal."
             return False, self.trouble(units) or "no rehearsal gave it a value"
         seen, decided, runs = set[Hashable](), set[Hashable](), set[Trial]()
-        for trial in self.trials:
+        for trial in self._trials_of(site):
             found = (
                 [(a, THERE) for a in trial.compared if without_keys(a) in units]
                 if site.read
@@ -224,8 +239,27 @@ class Proof:
             return False, "no inputs that were tried set it"
         if not all(self._destroy(site, trial) for trial in runs):
             return False, "no destroy could be rehearsed"
+        if self._owed(site) - decided:
+            return False, "no inputs that were tried take one of its branches. Give some with --var-file"
         how = f"With {count(len(runs), 'set')} of inputs: a clean upgrade, and the same objects and outputs."
-        return True, how + " No inputs took one of its branches." * bool(set(possible_cases(site)) - decided)
+        excused = (one for one in self.objections if one.weight is Weight.EXCUSED and one.unit in units)
+        if fields := sorted({f"`{'.'.join(one.path)}`" for one in excused}):
+            how += f" What Google does with {listed(fields, 3)} is taken from a rule."
+        return True, how
+
+    def is_untried(self, site: Site) -> bool:
+        """Whether an edit is held back only because no inputs have reached its block."""
+        if site.edit or not site.options[1:] or not self._owed(site):
+            return False
+        return not any(case for trial in self._trials_of(site) for case in self._cases(site, trial))
+
+    def _owed(self, site: Site) -> set[Hashable]:
+        owed = set[Hashable]()
+        for trial in {_environment(one.cell): one for one in self._trials_of(site)}.values():
+            plain = replace(trial.cell.configuration, edited={}, left_out=(), explored={})
+            side = reading(replace(trial.cell, configuration=plain), self._builder)
+            owed |= owed_cases(self.draft.as_in(site, side.assembly), side)
+        return owed
 
     def _is_left_out(self, site: Site, trial: Trial) -> bool:
         members = (

@@ -223,7 +223,7 @@
 - google: 6.0.0
   type: google_compute_subnetwork
   name: secondary_ip_range
-  adds: {send_secondary_ip_range_if_empty: "old != null && length(old) == 0"}
+  adds: {send_secondary_ip_range_if_empty: "old != null"}
   why: It can only be written as blocks now. Without the new argument, having none would leave the real ranges alone.
 - google: 6.0.0
   type: google_container_cluster
@@ -280,13 +280,11 @@
   type: google_vpc_access_connector
   name: min_throughput
   value: "self.min_instances == null ? coalesce(old, 200) : null"
-  google_ignores: minThroughput
   why: Its default of 200 is gone. It also conflicts with `min_instances` now, which had the last word before.
 - google: 6.0.0
   type: google_vpc_access_connector
   name: max_throughput
   value: "self.max_instances == null ? coalesce(old, 300) : null"
-  google_ignores: maxThroughput
   why: Its default of 300 is gone. It also conflicts with `max_instances` now, which had the last word before.
 - google: 6.0.0
   type: google_workstations_workstation_config

@@ -51,6 +51,7 @@ class Weight(Enum):
     LOSS = auto()  # of a field of the API, which counts against an edit of that resource
     HINT = auto()  # the same, but only against an edit that is named alike
     NOTE = auto()
+    EXCUSED = auto()  # a field of the API that differs, and of which a rule says that it means the same
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,7 @@ class Trial:
     assembly: Assembly  # of the code as it is
     known: Knowledge
     results: list[CellResult]  # the last is the upgrade's
+    twins: list["Trial"]  # if it is on a user's state: those that start from the code alone
     created: Iterator[Created] = field(default_factory=lambda: iter(()))
 
     @staticmethod
@@ -189,13 +191,20 @@ class Trial:
         if finding.kind is Verdict.UPDATE and finding.stage is Stage.UPGRADE and name:
             if OWN_LABELS.fullmatch(last := name.rpartition(".")[2]):
                 return Weight.NOTE, f"the first apply fills in `{last}`, and sends the same labels"
-            if was_empty and (is_only_old or self._is_derived(finding)):
+            if was_empty and (is_only_old or any(one._is_derived(finding) for one in (self, *self.twins))):
                 return Weight.NOTE, f"an old object that lacks `{name}` gets it in place"
-            if self.cell.is_on_a_state:  # nothing is applied there, so it may send nothing
+            if self.cell.is_on_a_state and self._sends_nothing(finding, was_empty):
                 return Weight.NOTE, f"on your state, `{name}` is planned in place"
             if was_empty and self._is_new(finding):
                 return Weight.DOUBT, f"the first apply sends an update for `{name}`"
         return Weight.CHANGE, f"the upgrade is not clean: {finding.summary}"
+
+    def _sends_nothing(self, finding: Finding, was_empty: bool) -> bool:
+        """Nothing is applied to a user's state, so its twins have to tell."""
+        if was_empty and _is_unknown(finding) and self._is_new(finding):
+            return True
+        told = (one for twin in self.twins for one in twin.result.findings if one.state_only)
+        return any((one.address, one.name) == (finding.address, finding.name) for one in told)
 
     def _is_new(self, finding: Finding) -> bool:
         found = graph_of(self.assembly.root).blocks.get(without_keys(finding.address or ""))
@@ -255,8 +264,14 @@ class Trial:
             kept = [json.loads(text) for at, text in old & new if at and is_named_alike(at, path)]
             kept = [fills[name]] if (name := ".".join(path)) in fills else kept * (not one.after)
             is_filled = all(value in kept for value in one.before + one.after)
-            if is_filled or any(fnmatchcase(name, glob) for glob in ignored):
+            # A field that gets another value is still in use.
+            is_ignored = not one.after and any(fnmatchcase(name, glob) for glob in ignored)
+            if is_filled or is_ignored:
                 del fields[path]
+                if (is_ignored or name in fills) and not one.is_faint:
+                    says = "ignores it" if is_ignored else "fills in the same"
+                    text = f"a new object has {_change(path, one)}. A rule says that Google {says}"
+                    yield Objection(Weight.EXCUSED, unit, text, path)
         for path, one in fields.items():
             text = f"a new object has {_change(path, one)}"
             if one.before:
