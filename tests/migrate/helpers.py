@@ -56,12 +56,13 @@ RULES = [
 ]
 
 
-def draft_of(folder, files, builder=None):
+def draft_of(folder, files, builder=None, *, cores=(TERRAFORM,), rules=RULES):
     write_files(folder, files)
-    rules = Rules([Rule("5.0.0", "google_thing", "Why.", **rule) for rule in RULES], "4.84.0", "5.42.0")
+    rules = Rules([Rule("5.0.0", "google_thing", "Why.", **rule) for rule in rules], "4.84.0", "5.42.0")
     schemas = tuple(ProviderSchema({"google_thing": side.block}, {}) for side in (OLD, NEW))
-    assembly = (builder or Builder(None)).source(Configuration(str(folder)), TERRAFORM, GOOGLE)
-    return Draft([assembly], Knowledge(rules, {"google": schemas}, "5.42.0"))
+    builder = builder or Builder(None)
+    assemblies = [builder.source(Configuration(str(folder)), core, GOOGLE) for core in cores]
+    return Draft(assemblies, Knowledge(rules, {"google": schemas}, "5.42.0"))
 
 
 def migrated(folder, text, name="main.tf"):

@@ -1,6 +1,7 @@
 """What is written, before any proof."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -8,11 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.migrate.helpers import draft_of, migrated, thing
+from tests.prepare.helpers import TERRAFORM
 from tfmatrix.hcl.parse import parse
 from tfmatrix.migrate.constraints import raised
 from tfmatrix.migrate.patches import patch_of, write_all
 from tfmatrix.migrate.rules import shipped_rules
 from tfmatrix.model.errors import FatalError
+from tfmatrix.model.releases import OPENTOFU, Release
 from tfmatrix.model.versions import Version
 
 EDITS = {
@@ -126,6 +129,25 @@ def test_json_keeps_its_layout(tmp_path):
 def test_a_template_is_left_for_a_person(tmp_path):
     draft = draft_of(tmp_path, {"main.tf.j2": thing("size = 1")})
     assert draft.files() == {} and "edits no template" in draft.sites[0].problem
+
+
+def test_a_file_that_only_opentofu_reads_is_edited_too(tmp_path):
+    files = {"main.tf": thing("size = 1"), "main.tofu": thing("size = 2"), "more.tf": ""}
+    draft = draft_of(tmp_path, files, cores=(TERRAFORM, Release(OPENTOFU, "1.9.0")))
+    assert {name: new.decode() for name, (_, new) in draft.files().items()} == {
+        "main.tf": thing("capacity = 1"),
+        "main.tofu": thing("capacity = 2"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("value", "flag"),
+    [("[]", "true"), ("var.r", "var.r != null"), ("null", None), ('[{ name = "a" }]', None)],
+)
+def test_a_list_that_may_be_null_does_not_come_to_mean_none(tmp_path, value, flag):
+    rules = [{"name": "ranges", "adds": {"colour": "old != null"}}]
+    [(_, new)] = draft_of(tmp_path, {"main.tf": thing(f"ranges = {value}")}, rules=rules).files().values()
+    assert re.findall("colour = (.*)", new.decode()) == ([flag] if flag else [])
 
 
 UNTOUCHED = [

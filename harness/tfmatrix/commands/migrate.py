@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tfmatrix.changes.comparison import Inputs
 from tfmatrix.commands.options import Options
 from tfmatrix.commands.session import Session, question_from
 from tfmatrix.config.modules import Definition, Module
@@ -17,11 +18,12 @@ from tfmatrix.migrate.account import Account
 from tfmatrix.migrate.arguments import Knowledge
 from tfmatrix.migrate.blockers import Blockers
 from tfmatrix.migrate.branches import aim_at
-from tfmatrix.migrate.draft import Draft, files_of
+from tfmatrix.migrate.draft import Draft
 from tfmatrix.migrate.objects import Made, values_at
 from tfmatrix.migrate.patches import Changed, patch_of, write_all
 from tfmatrix.migrate.proof import Proof
 from tfmatrix.migrate.rules import Rules, shipped_rules
+from tfmatrix.migrate.watching import DIFFERS, cases
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.cells import Cell
 from tfmatrix.model.errors import ConfigError, ExitCode, UnavailableError
@@ -58,7 +60,10 @@ def migrate(options: Options, directory: Path, *, write: bool) -> ExitCode:
         firsts, trials = _inputs(session, [*cells, *_on_opentofu(session, cells, draft)], draft)
         files: Changed = {}
         if results := _plans_if_done(session, draft, start, firsts, trials):
-            note = f"The code needs a later release than {start} already, and plans on {known.target}."
+            note = (
+                f"The code needs a later release than {start} already, and plans on {known.target}. "
+                "To compare it with the code as it was, add --from-ref."
+            )
             migration = Migration(start, known.target, notes=(Remark(None, None, "", note),))
         else:
             proof = Proof(_informed(session, draft, firsts, trials), trials, session.engine, session.builder)
@@ -153,9 +158,7 @@ def _inputs(session: Session, cells: Sequence[Cell], draft: Draft) -> tuple[list
     starts = [_alone(cell.starting_side()) for cell in cells]
     for cell in cells:
         side = reading(cell, session.builder)
-        read = files_of(side.assembly)
-        sites = [draft.as_in(site, side.assembly) for site in draft.sites if site.file.path in read]
-        session.explorer.aims[cell.fixture, cell.variant] = aim_at(sites, side)
+        session.explorer.aims[cell.fixture, cell.variant] = aim_at(draft.sites_in(side.assembly), side)
     explored = session.explorer.run(
         starts, starts, lambda *_: None, chosen=session.question.explore, by_default=True, with_faults=False
     )
@@ -177,6 +180,11 @@ def _plans_if_done(
     allowed = [all(r.allows(version) for r in draft.requirements) for version in (start, draft.known.target)]
     if has_work or not fails or allowed != [False, True]:
         return []
+    for side in (reading(cell, session.builder) for cell in cells):
+        evaluator = side.evaluator(Inputs(side.assembly.inputs.invented), {})
+        found = (case for site in draft.sites_in(side.assembly) for _, case in cases(site, evaluator))
+        if DIFFERS in found:  # an edit that is held back until it is needed
+            return []
     plans = session.engine.run([_alone(cell.without(())) for cell in cells])
     return plans if all(map(plan_passed, plans)) else []
 

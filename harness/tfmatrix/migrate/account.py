@@ -54,7 +54,7 @@ class Account:
             is_proved = not (left or gaps) and all(edit.is_proved for edit in edits)
             proof = "All that the inputs reach was compared." if is_proved else "it rests on all the rest"
             edits.append(MigrationEdit(*place, requirement.name, summary, why, is_proved, proof))
-        notes = (one for one in self._unclaimed if one.weight in (Weight.NOTE, Weight.EXCUSED, Weight.LOSS))
+        notes = (one for one in self._unclaimed if one.weight in (Weight.NOTE, Weight.EXCUSED))
         can_go_back, unreadable = self._way_back()
         return Migration(
             start,
@@ -131,8 +131,10 @@ class Account:
         told = {unit for site in self._draft.sites if not site.options for unit in self._draft.units(site)}
         told |= {one.unit for one in self._proof.objections if one.weight is Weight.ERROR}
         edited = {unit for site in self._verdicts for unit in self._draft.units(site)}
+        changed = told | {one.unit for one in self._proof.objections if one.weight is Weight.CHANGE}
         for one in self._proof.objections:
-            if one.weight is Weight.DOUBT and one.unit not in edited:
+            is_unexplained = one.weight is Weight.LOSS and one.unit not in changed
+            if is_unexplained or (one.weight is Weight.DOUBT and one.unit not in edited):
                 yield self._remark(one, _sentence(one.text))
         for one in self._of_made_up_values:
             yield self._remark(one, f"With made-up inputs: {one.text.removesuffix('.')}.")

@@ -72,6 +72,10 @@ class Draft:
         read = {path for one in assemblies for path in files_of(one)}
         return [*{body.file.path: body.file for body in self._bodies if body.file.path not in read}.values()]
 
+    def sites_in(self, assembly: Assembly) -> list[Site]:
+        read = files_of(assembly)
+        return [self.as_in(site, assembly) for site in self.sites if site.file.path in read]
+
     def as_in(self, site: Site, assembly: Assembly) -> Site:
         """Each set of inputs has read the same files for itself."""
         own = (module for prefix, module in assembly.root.instances() if prefix in self.prefixes[site.module])

@@ -42,5 +42,7 @@ def _with_fix(finding: Finding, rules: Rules, since: str | None, target: str) ->
         return finding
     start = since or Version.parse(found[0].google).major - 1
     command = f"tfmatrix migrate --from-google {start} --google {target}"
-    fix = found[0].why + ("" if found[0].person else f" `{command}` makes the edit and proves it.")
+    fix = found[0].why + (
+        "" if found[0].person else f" In its folder, `{command}` makes the edit and proves it."
+    )
     return replace(finding, fix=fix)

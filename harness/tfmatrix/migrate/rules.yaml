@@ -7,7 +7,7 @@
   type: google_storage_bucket
   name: bucket_policy_only
   to: uniform_bucket_level_access
-  why: It has a new name.
+  why: It is called `uniform_bucket_level_access` now.
 - google: 4.0.0
   type: google_storage_bucket
   name: location
@@ -48,7 +48,7 @@
   name: workload_identity_config.identity_namespace
   to: workload_pool
   google_ignores: workloadIdentityConfig.identityNamespace
-  why: It has a new name.
+  why: It is called `workload_pool` now.
 - google: 4.0.0
   type: google_container_cluster google_container_node_pool
   name: "*workload_metadata_config.node_metadata"
@@ -114,13 +114,13 @@
   to: auto
   value: "coalesce(old, false) ? [1] : []"
   read: length(self.auto) > 0
-  why: A block takes its place.
+  why: The block `auto` takes its place.
 - google: 5.0.0
   type: google_container_cluster
   name: enable_binary_authorization
   to: binary_authorization.enabled
   read: try(self.binary_authorization[0].enabled, false)
-  why: A block takes its place. Its `evaluation_mode` is the newer way to say so, but would update the cluster.
+  why: The block `binary_authorization` takes its place. Its `evaluation_mode` is the newer way to say so, but would update the cluster.
 - google: 5.0.0
   type: google_container_cluster
   name: networking_mode
@@ -162,7 +162,7 @@
   type: google_compute_node_group
   name: size
   to: initial_size
-  why: It can only be read now.
+  why: It can only be read now, and `initial_size` sets it.
 - google: 5.0.0
   type: google_cloud_run_v2_job google_cloud_run_v2_service
   name: template.template.containers.*_probe template.containers.liveness_probe.tcp_socket
@@ -173,7 +173,7 @@
   type: google_privateca_certificate
   name: pem_certificates
   read: self.pem_certificate_chain
-  why: It has a new name.
+  why: It is called `pem_certificate_chain` now.
 - google: 5.0.0
   type: google_privateca_certificate
   name: certificate_description.config_values
@@ -199,7 +199,7 @@
   type: google_alloydb_cluster
   name: network
   to: network_config.network
-  why: It has moved into a block.
+  why: It has moved into the block `network_config`.
 - google: 6.0.0
   type: google_bigquery_reservation google_bigquery_table
   name: multi_region_auxiliary allow_resource_tags_on_deletion
@@ -241,7 +241,7 @@
   type: google_integrations_client
   name: create_sample_workflows
   to: create_sample_integrations
-  why: It has a new name.
+  why: It is called `create_sample_integrations` now.
 - google: 6.0.0
   type: google_integrations_client
   name: provision_gmek
@@ -254,7 +254,7 @@
   to: deletion_policy
   value: 'coalesce(old, false) ? "ABANDON" : null'
   read: self.deletion_policy == "ABANDON"
-  why: "`ABANDON` leaves the project alone on a destroy, as this did."
+  why: "A `deletion_policy` of `ABANDON` leaves the project alone on a destroy, as this did."
 - google: 6.0.1
   type: google_sql_database_instance
   name: settings.ip_configuration.require_ssl
@@ -306,7 +306,7 @@
   type: google_bigtable_table_iam_* data.google_bigtable_table_iam_policy
   name: instance
   to: instance_name
-  why: It has a new name.
+  why: It is called `instance_name` now.
 - google: 7.0.0
   type: google_storage_notification
   name: topic
@@ -398,12 +398,12 @@
   type: google_compute_reservation
   name: reservation_block_count
   read: self.resource_status[0].reservation_block_count
-  why: It has moved into a block.
+  why: It has moved into the block `resource_status`.
 - google: 8.0.0
   type: google_compute_interconnect_attachment_group
   name: logical_structure.regions.metros.facilities.zones.attachment
   read: self.attachments
-  why: It has a new name.
+  why: It is called `attachments` now.
 - google: 8.0.0
   type: google_secret_manager_secret_version
   name: secret_data_wo_version

@@ -48,8 +48,8 @@ class Weight(Enum):
     ERROR = auto()
     CHANGE = auto()  # the two sides do not mean the same
     DOUBT = auto()  # an update that may well send what the object has already
-    LOSS = auto()  # of a field of the API, which counts against an edit of that resource
-    HINT = auto()  # the same, but only against an edit that is named alike
+    LOSS = auto()  # of a field of the API. It counts against an edit of that resource, and is a gap
+    HINT = auto()  # of a `false` or 0, which counts only against an edit that is named alike
     NOTE = auto()
     EXCUSED = auto()  # a field of the API that differs, and of which a rule says that it means the same
 

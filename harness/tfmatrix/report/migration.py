@@ -48,7 +48,9 @@ def sections(results: Results, migration: Migration) -> Iterator[Section]:
     yield Section("Left for a person", [Item((*_at(one), *quoted(one.text))) for one in migration.left])
     unused = (Remark(None, None, entry.what, entry.why) for entry in results.untested if entry.is_gap)
     yield Section("Not compared", _folded([*migration.gaps, *unused]))
-    missed = [Remark(None, None, b.name, b.why) for one in results.coverage.values() for b in one.missed]
+    each = [{block.name: block.why for block in one.missed} for one in results.coverage.values()]
+    # One environment may reach what another leaves off.
+    missed = [Remark(None, None, *b) for one in each[:1] for b in one.items() if all(b[0] in e for e in each)]
     yield Section("Reached by no inputs", capped(_folded(missed), 6, "results.json"))
     yield Section("Different, with no edit", capped(_folded(migration.notes), 20, "results.json"))
 
