@@ -165,7 +165,12 @@ class ParsedError:
 
     @property
     def is_not_found(self) -> bool:
-        return self._says("not found|could not find (?!default credentials)")
+        return self._says("not found") or self.is_failed_lookup
+
+    @property
+    def is_failed_lookup(self) -> bool:
+        """The provider searched several places for an image that a resource names."""
+        return self._says("could not find image or family")
 
     @property
     def is_name_taken(self) -> bool:

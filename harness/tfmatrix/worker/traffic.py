@@ -78,6 +78,7 @@ def _with_refusal(error: Diagnostic, refusals: set[Refusal]) -> Diagnostic:
 
 
 def _expects_object(error: Diagnostic, outcome: Outcome) -> bool:
-    """A data source, or a new resource that is part of another object, such as a NAT on a router."""
+    """A data source, what a provider looks up, or what a new resource is part of, such as a NAT's router."""
     creates = outcome.stage in (Stage.APPLY, Stage.TEST) and not error.in_teardown
-    return is_in_data_source(error) or (creates and parse_error(error.text).is_not_found)
+    said = parse_error(error.text)
+    return is_in_data_source(error) or said.is_failed_lookup or (creates and said.is_not_found)
