@@ -125,7 +125,7 @@ class Host:
                 raise missing[0]
             job_run = self.job_run(job, binaries, blobs)
             return [
-                AppliedState(job_run.blobs[seen.snapshot.state], all(o.succeeded for o in seen.outcomes))
+                AppliedState(job_run.blobs[seen.snapshot.state], seen.has_passed)
                 for _, seen in job_run.play(job.baselines([*job.before, job.target]), ObjectAge.NEW)
                 if seen.snapshot
             ]
@@ -201,7 +201,7 @@ class Host:
 
     def job_run(self, job: Job, binaries: Binaries, blobs: Blobs) -> JobRun:
         shared = self._workers, self._baselines, self._validated
-        return JobRun(job, binaries, blobs, *shared, self._options.relay, self.runner.isolated)
+        return JobRun(job, binaries, dict(blobs), *shared, self._options.relay, self.runner.isolated)
 
     def _key(self, job: Job, binaries: Binaries) -> str:
         sides = [(side.fingerprint, side.core, side.providers, side.folder) for side in job.sides]

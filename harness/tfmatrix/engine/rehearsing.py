@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Hashable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
@@ -28,6 +29,7 @@ from tfmatrix.terraform.diagnostics import may_be_the_machines
 from tfmatrix.terraform.state import state_addresses, without_providers
 
 Binaries = dict[tuple[Release, str], Binary]  # by release, and the core whose registry serves it
+_SLOW_SECONDS = 3  # a quicker rehearsal is better waited for: the next one then shares its first plan
 
 
 class SharedBaselines:
@@ -75,13 +77,30 @@ class JobRun:
             self.job = replace(self.job, api=replace(self.job.api, waived=tuple(sorted(waived | rules))))
 
     def _on_each_age(self) -> list[Rehearsal]:
-        """New objects go first. If they showed nothing that old ones lack, that rehearsal stands for both."""
-        done: list[Rehearsal] = []
-        for age in self.job.ages:
-            if not done or done[0].learned:
-                played = self.play(self.job.scenarios, age, done[0].of(Role.CELL) if done else None)
-                done.append(Rehearsal(age, {one.role: seen for one, seen in played if seen.outcomes}))
-        return done
+        """New objects go first. If they showed nothing that old ones lack, that rehearsal stands for both.
+
+        A slow one mostly waits out a provider's sleeps, so old objects join it once they are surely needed.
+        """
+        if len(self.job.ages) == 1:
+            return [self._rehearse(self.job.ages[0], {})]
+        so_far: dict[Role, Transcript] = {}
+        old = None
+        with ThreadPoolExecutor(1) as thread:
+            running = thread.submit(self._rehearse, ObjectAge.NEW, so_far)
+            while not old and not wait([running], _SLOW_SECONDS).done:
+                start = so_far.get(Role.BASELINE, Transcript())
+                if any(outcome.learned for outcome in start.outcomes) and self.workers.has_room:
+                    old = self._rehearse(ObjectAge.OLD, {})
+        new = running.result()
+        return [new, old or self._rehearse(ObjectAge.OLD, {}, new.of(Role.CELL))] if new.learned else [new]
+
+    def _rehearse(
+        self, age: ObjectAge, so_far: dict[Role, Transcript], other_age: Transcript | None = None
+    ) -> Rehearsal:
+        for scenario, seen in self.play(self.job.scenarios, age, other_age):
+            if seen.outcomes:
+                so_far[scenario.role] = seen
+        return Rehearsal(age, so_far)
 
     def play(
         self, scenarios: Iterable[Scenario], age: ObjectAge, other_age: Transcript | None = None
@@ -111,7 +130,7 @@ class JobRun:
         scenario, kept = Scenario(Role.BASELINE, self.job.target, Start.FRESH, steps), None
         # The target takes over what other providers made, or every random name would differ.
         if state_addresses(others := without_providers(self.blobs[old.snapshot.state], GOOGLE_BUILDS)):
-            self.blobs = self.blobs | {digest(others): others}
+            self.blobs[digest(others)] = others
             kept = replace(old.snapshot, state=digest(others), api=None)
             scenario = replace(scenario, start=Start.APPLIED, steps=(Step.RESTORE, *steps))
         yield (new := self._read_back(scenario, kept))
@@ -199,9 +218,9 @@ class JobRun:
     def _baseline_on_new_objects(self, task: Task) -> Transcript:
         """Both ages store the same, so a refresh saves an apply unless a value feeds another resource."""
         old = self._shared(replace(task, api=replace(task.api, age=ObjectAge.OLD)))
-        if old.is_clean:
+        if old.snapshot and old.has_passed:
             new = self._shared(replace(task, steps=(Step.RESTORE, Step.REFRESH), snapshot=old.snapshot))
-            if new.is_clean:
+            if new.snapshot and new.has_passed and _planned(new.snapshot) <= _planned(old.snapshot):
                 applied = (outcome for outcome in old.outcomes if outcome.step is not Step.CONTROL)
                 is_different = any(outcome.learned for outcome in new.outcomes)
                 return replace(new, outcomes=(*applied, *new.outcomes)) if is_different else old
@@ -209,5 +228,9 @@ class JobRun:
 
     def _shared(self, task: Task) -> Transcript:
         reply = self.baselines.reply(task, self.blobs, is_private=self.job.start.is_private)
-        self.blobs = self.blobs | reply.blobs
+        self.blobs |= reply.blobs
         return reply.transcript
+
+
+def _planned(start: Snapshot) -> set[str]:
+    return {repr((change.address, change.action, change.attributes)) for change in start.control}

@@ -60,6 +60,13 @@ class Workers:
         self._reading = KeyedLocks()
         self._without_schema: set[str] = set()  # providers that were asked in vain
 
+    @property
+    def has_room(self) -> bool:
+        """Whether a task would get a worker at once."""
+        if is_free := self._slots.acquire(blocking=False):
+            self._slots.release()
+        return is_free
+
     def run(self, task: Task, blobs: Blobs) -> TaskReply:
         request_blobs = {sha256: blobs[sha256] for sha256 in task.blobs}
         may_sleep = task.snapshot is not None or any(step.applies for step in task.steps)

@@ -166,9 +166,8 @@ class Transcript:
         return outcome is not None and outcome.succeeded
 
     @property
-    def is_clean(self) -> bool:
-        """For a baseline: everything was applied, and then nothing was planned."""
-        return bool(self.snapshot and not self.snapshot.control and all(o.succeeded for o in self.outcomes))
+    def has_passed(self) -> bool:
+        return all(outcome.succeeded for outcome in self.outcomes)
 
 
 @dataclass(frozen=True, slots=True)
