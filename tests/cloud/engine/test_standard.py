@@ -185,3 +185,10 @@ def test_a_custom_method_that_is_named_create_and_sends_the_object_creates_it(cl
     client.post(f"{clusters}:createsecondary?cluster_id=copy", {"displayName": "Copy"})
 
     assert client.get(f"{clusters}/copy")["displayName"] == "Copy"
+
+
+@pytest.mark.parametrize(
+    "url", ["accessapproval/v1/projects/p/serviceAccount", "storagetransfer/v1/googleServiceAccounts/p"]
+)
+def test_a_services_own_account_has_an_address(client, url):
+    assert "@" in client.get(url)["accountEmail"]

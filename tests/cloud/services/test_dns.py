@@ -10,3 +10,8 @@ def test_a_change_replaces_the_record_of_one_name_and_type(client):
     assert [found["ttl"] for found in client.get(f"{zone}/rrsets?name=a.example.com.&type=A")["rrsets"]] == [
         2
     ]
+
+
+def test_logging_that_is_off_is_not_an_empty_block(client):
+    zone = client.post("dns/dns/v1/projects/p/managedZones", {"name": "z", "cloudLoggingConfig": {}})
+    assert zone["cloudLoggingConfig"]

@@ -101,7 +101,9 @@ def made_up_fields(name: str, schema: JsonSchema, depth: int = 0) -> Json:
         for field in schema.field_names
         if field == "displayName" or schema[field].description.startswith("Required")
     ]
-    return {field: _made_up_value(name, schema[field], depth) for field in wanted if field != "name"}
+    fields = {field: _made_up_value(name, schema[field], depth) for field in wanted if field != "name"}
+    # That of a service's own account, which no document calls required.
+    return fields | ({"accountEmail": _service_account(name)} if "accountEmail" in schema else {})
 
 
 def _made_up_value(name: str, schema: JsonSchema, depth: int) -> Any:

@@ -12,6 +12,7 @@ from tfmatrix.cloud.wire.messages import Json
 
 service = Service(named_by_body=True)
 
+_LOGGING = {"kind": "dns#managedZoneCloudLoggingConfig"}
 _NAME_SERVERS = [f"ns-cloud-a{number}.googledomains.com." for number in range(1, 5)]
 
 
@@ -28,6 +29,7 @@ def complete_id(_: Objects, name: str, fields: Json) -> None:
 @service.completes("managedZones/{}")
 def complete_zone(_: Objects, name: str, zone: Json) -> None:
     fill(zone, {"nameServers": _NAME_SERVERS, "creationTime": names.CREATED})
+    fill_each(zone, {"cloudLoggingConfig": _LOGGING})  # or clients take one that is off for none
     if not any(zone.get("privateVisibilityConfig", {}).values()):
         zone.pop("privateVisibilityConfig", None)
 
@@ -39,7 +41,7 @@ def show_zone(_: Objects, name: str, zone: Json) -> None:
         for kind, bits in (("keySigning", 2048), ("zoneSigning", 1024))
     ]
     defaults: dict[str, Json] = {
-        "": {"visibility": "public", "cloudLoggingConfig": {"kind": "dns#managedZoneCloudLoggingConfig"}},
+        "": {"visibility": "public", "cloudLoggingConfig": _LOGGING},
         "dnssecConfig": {"nonExistence": "nsec3", "defaultKeySpecs": keys},
     }
     fill_each(zone, defaults)

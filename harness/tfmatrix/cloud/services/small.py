@@ -35,11 +35,6 @@ def complete_perimeter(_: Objects, name: str, perimeter: Json) -> None:
     perimeter["etag"] = names.tag(name)  # without one, clients skip their write
 
 
-@SERVICES["accessapproval"].invents("serviceAccount")
-def invent_approver(_: Objects, name: str) -> Json:
-    return {"accountEmail": f"service-{names.number(name)}@gcp-sa-accessapproval.iam.gserviceaccount.com"}
-
-
 @SERVICES["analyticshub"].on("dataExchanges.subscribe")
 def subscribe(call: ApiCall) -> Json:
     """It creates a subscription in the subscriber's project."""
@@ -228,6 +223,14 @@ def sign(_: ApiCall) -> Json:
     return {"keyId": "none", "signedJwt": "unsigned", "signedBlob": names.tag("unsigned")}
 
 
+@SERVICES["looker"].completes("instances/{}")
+def add_attachment(_: Objects, name: str, instance: Json) -> None:
+    if instance.get("pscEnabled"):
+        region = f"projects/service-producer/regions/{names.part(name, 'locations')}"
+        attachment = f"{region}/serviceAttachments/looker-{names.number(name)}"
+        fill(instance, {"pscConfig": {"lookerServiceAttachmentUri": attachment}})
+
+
 @SERVICES["netapp"].completes("replications/{}")
 def complete_replication(_: Objects, name: str, replication: Json) -> None:
     fill(replication, {"mirrorState": "MIRRORED"})  # clients wait for the first transfer
@@ -261,6 +264,11 @@ def get_token(call: ApiCall) -> Json:
 @SERVICES["siteVerification"].completes("webResource/{}")
 def complete_site(_: Objects, name: str, site: Json) -> None:
     fill(site, {"id": names.last(name), "owners": ["owner@example.com"]})
+
+
+@SERVICES["storageinsights"].on("(un)?linkDataset")
+def link_dataset(call: ApiCall) -> Json:
+    return call.change({"link": {"linked": call.route.action == "linkDataset"}})
 
 
 @SERVICES["vmwareengine"].completes("privateClouds/{}")
