@@ -154,6 +154,12 @@ def patch_instance(call: ApiCall) -> Json:
     return call.save(call.name, call.objects.get(call.name) | labels)
 
 
+@SERVICES["dataplex"].fills_in("(zones|assets)/{}")
+def show_discovery(_: Objects, name: str, fields: Json) -> None:
+    """The provider has both as computed, and takes discovery that is off for none without them."""
+    fill_each(fields, {"discoverySpec": {"csvOptions": {}, "jsonOptions": {}}})
+
+
 @SERVICES["dialogflow"].completes("locations/{}/agents/{}")
 def complete_agent(_: Objects, name: str, agent: Json) -> None:
     """An agent comes with a flow."""
