@@ -29,7 +29,7 @@ def matrix(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests, but for the installs. `-- -m slow` runs those, and `-- -m ""` all."""
-    _pytest(session, "-n", "3", "-m", "not slow")
+    _pytest(session, "-n", "5", "-m", "not slow")
 
 
 @nox.session

@@ -60,7 +60,9 @@ def run(tmp_path, env, single):
 
 
 def computed(outcome):
-    return sorted(re.findall(r"^\[\d+/\d+\] (\w+)/\S+/null-(\S+): [\w-]+$", outcome.stderr, re.MULTILINE))
+    return sorted(
+        re.findall(r"^\[\d+/\d+\] (\w+)/\S+/null-(\S+): [\w-]+(?:,|$)", outcome.stderr, re.MULTILINE)
+    )
 
 
 def test_an_unchanged_matrix_runs_nothing_wherever_it_is(run, single):
@@ -91,11 +93,10 @@ def test_expectations_apply_to_cached_results(run):
     assert (outcome.code, computed(outcome)) == (0, [])
 
 
-def test_an_undecided_cell_is_tried_again(run):
-    changed = {"b/main.tf": TRIGGER + 'variable "unset" {}\n'}
-    assert [computed(run("--only", "b", changed=changed)) for _ in range(2)] == [
-        [("b", "3.2.1"), ("b", NULL)]
-    ] * 2
+def test_an_undecided_cell_is_tried_again_only_if_that_may_help(run):
+    changed = {"b/main.tf": TRIGGER + 'variable "unset" {}\n', "matrix.yaml": matrix(("3.99.0", NULL))}
+    first, second = (computed(run("--only", "b", changed=changed)) for _ in range(2))
+    assert (first, second) == ([("b", NULL), ("b", "3.99.0")], [("b", "3.99.0")])
 
 
 def test_damaged_results_baselines_and_schemas_are_computed_again(run, env, single, tmp_path):

@@ -55,7 +55,7 @@ class Workers:
     def __init__(self, runner: Runner, store: Path, limit: int) -> None:
         self._runner, self._store, self.limit = runner, store, limit
         self._slots = threading.Semaphore(limit)
-        self._processors = threading.Semaphore(cores(runner.machine) + 1)
+        self._processors = threading.Semaphore(cores(runner.machine))
         self._idle: list[Worker] = []
         self._reading = KeyedLocks()
         self._without_schema: set[str] = set()  # providers that were asked in vain
