@@ -6,6 +6,7 @@ from tests.e2e.helpers import write_files
 from tests.prepare.helpers import GOOGLE, TERRAFORM, Registry
 from tfmatrix.changes.comparison import Comparison, Inputs, Reading
 from tfmatrix.changes.edits import edits_between
+from tfmatrix.changes.symbols import OpenScope
 from tfmatrix.changes.told_apart import told_apart
 from tfmatrix.model.cells import Configuration
 from tfmatrix.prepare.builder import Builder
@@ -141,3 +142,21 @@ def test_what_an_update_may_change_in_turn(tmp_path):
 
     assert resources() == {"edited", "by_hash", "by_data", "module.m.r"}
     assert resources(replaced=True) == {"edited", "by_id", "by_hash", "by_data", "module.m.r"}
+
+
+def test_the_work_grows_with_the_instances_and_not_with_their_pairs(tmp_path, monkeypatch):
+    text = """
+        resource "google_a" "disk" {
+          count = 40
+          name  = "old-${count.index}"
+        }
+        resource "google_a" "machine" {
+          count = 40
+          disk  = google_a.disk[count.index].name
+        }
+    """
+    comparison, inputs = compared(tmp_path, text, "old-", "new-")
+    made, make = [], OpenScope.object
+    monkeypatch.setattr(OpenScope, "object", lambda *arguments: made.append(1) or make(*arguments))
+    assert {*map(str, comparison.differences(inputs))} == {"google_a.disk.name", "google_a.machine.disk"}
+    assert len(made) == 2 * 40

@@ -74,6 +74,7 @@ class OpenEvaluator(Evaluator):
     outputs_of: Callable[[str], Value | None] = lambda _: None  # for a remote state, by its address
 
     located: set[str] = field(default_factory=set)  # the paths that were looked at; "." for an unknown one
+    resolved: dict[tuple[Calls, tuple[Step, ...]], tuple[Value, int]] = field(default_factory=dict)
 
     def locate(self, written: str) -> tuple[Package, str] | None:
         self.located.add(path := path_from(self.root.path, written))
@@ -98,7 +99,10 @@ class OpenScope(Scope):
             return self.evaluator.open[WORKSPACE], 2
         if path[:2] == ("path", "cwd"):
             return self.call("abspath", [Value(".")]), 2
-        return super().resolve(path)
+        # In `disk[each.key]`, each instance of one block asks for all instances of another.
+        if (key := (self.calls, path)) not in self.evaluator.resolved:
+            self.evaluator.resolved[key] = super().resolve(path)
+        return self.evaluator.resolved[key]
 
     def object(self, definition: Definition, position: Position, asked: Step = None) -> Value:
         address, entries = (

@@ -161,9 +161,10 @@ class Scope(Interpreter):
 
     def address(self, definition: Definition, position: Position) -> str:
         """With the instance keys that are known."""
-        keys = self.instances(definition).keys
-        own = join_address([(definition.address, keys[position] if keys and position is not None else None)])
-        return f"{self.keyed_prefix}{own}"
+        instances = self.instances(definition)
+        is_keyed = position is not None and instances.is_known and instances.pairs
+        key = instances.pairs[position or 0][0].data if is_keyed else None
+        return self.keyed_prefix + join_address([(definition.address, key)])
 
     @property
     def keyed_prefix(self) -> str:
