@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="tfmatrix" tests="636" failures="0" errors="0" skipped="32">
+<testsuites name="tfmatrix" tests="676" failures="0" errors="0" skipped="41">
   <testsuite name="bucket-retention" tests="32" failures="0" errors="0" skipped="0">
     <testcase classname="bucket-retention" name="bucket-retention/default/terraform-0.13.7/google-6.49.2" />
     <testcase classname="bucket-retention" name="bucket-retention/default/terraform-0.13.7/google-7.0.0">
@@ -152,6 +152,48 @@ terraform 0.13.7 called UpgradeResourceState on a provider that it had not confi
     <testcase classname="destroy-order" name="destroy-order/default/terraform-1.15.5/google-5.42.0" />
     <testcase classname="destroy-order" name="destroy-order/default/opentofu-1.9.1/google-5.42.0" />
     <testcase classname="destroy-order" name="destroy-order/default/opentofu-1.11.5/google-5.42.0" />
+  </testsuite>
+  <testsuite name="gke-autopilot-disk-driver" tests="16" failures="0" errors="0" skipped="0">
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/with/terraform-0.13.7/google-5.42.0" />
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/with/terraform-0.13.7/google-7.33.0" />
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/with/terraform-1.9.8/google-5.42.0" />
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/with/terraform-1.9.8/google-7.33.0" />
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/with/terraform-1.15.5/google-5.42.0" />
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/with/terraform-1.15.5/google-7.33.0" />
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/with/opentofu-1.11.5/google-5.42.0" />
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/with/opentofu-1.11.5/google-7.33.0" />
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/without/terraform-0.13.7/google-5.42.0">
+      <system-out>invalid
+main.tf:11 google_container_cluster.main addons_config.gce_persistent_disk_csi_driver_config: Error updating cluster for [DesiredAddonsConfig.GcePersistentDiskCsiDriverConfig.Enabled]: googleapi: Error 400: Addons {"gce-persistent-disk-csi-driver"} are required to be enabled for Autopilot clusters., badRequest</system-out>
+    </testcase>
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/without/terraform-0.13.7/google-7.33.0">
+      <system-out>invalid
+main.tf:11 google_container_cluster.main addons_config.gce_persistent_disk_csi_driver_config: Error updating cluster for [DesiredAddonsConfig.GcePersistentDiskCsiDriverConfig.Enabled]: googleapi: Error 400: Addons {"gce-persistent-disk-csi-driver"} are required to be enabled for Autopilot clusters., badRequest</system-out>
+    </testcase>
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/without/terraform-1.9.8/google-5.42.0">
+      <system-out>invalid
+main.tf:11 google_container_cluster.main addons_config.gce_persistent_disk_csi_driver_config: Error updating cluster for [DesiredAddonsConfig.GcePersistentDiskCsiDriverConfig.Enabled]: googleapi: Error 400: Addons {"gce-persistent-disk-csi-driver"} are required to be enabled for Autopilot clusters., badRequest</system-out>
+    </testcase>
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/without/terraform-1.9.8/google-7.33.0">
+      <system-out>invalid
+main.tf:11 google_container_cluster.main addons_config.gce_persistent_disk_csi_driver_config: Error updating cluster for [DesiredAddonsConfig.GcePersistentDiskCsiDriverConfig.Enabled]: googleapi: Error 400: Addons {"gce-persistent-disk-csi-driver"} are required to be enabled for Autopilot clusters., badRequest</system-out>
+    </testcase>
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/without/terraform-1.15.5/google-5.42.0">
+      <system-out>invalid
+main.tf:11 google_container_cluster.main addons_config.gce_persistent_disk_csi_driver_config: Error updating cluster for [DesiredAddonsConfig.GcePersistentDiskCsiDriverConfig.Enabled]: googleapi: Error 400: Addons {"gce-persistent-disk-csi-driver"} are required to be enabled for Autopilot clusters., badRequest</system-out>
+    </testcase>
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/without/terraform-1.15.5/google-7.33.0">
+      <system-out>invalid
+main.tf:11 google_container_cluster.main addons_config.gce_persistent_disk_csi_driver_config: Error updating cluster for [DesiredAddonsConfig.GcePersistentDiskCsiDriverConfig.Enabled]: googleapi: Error 400: Addons {"gce-persistent-disk-csi-driver"} are required to be enabled for Autopilot clusters., badRequest</system-out>
+    </testcase>
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/without/opentofu-1.11.5/google-5.42.0">
+      <system-out>invalid
+main.tf:11 google_container_cluster.main addons_config.gce_persistent_disk_csi_driver_config: Error updating cluster for [DesiredAddonsConfig.GcePersistentDiskCsiDriverConfig.Enabled]: googleapi: Error 400: Addons {"gce-persistent-disk-csi-driver"} are required to be enabled for Autopilot clusters., badRequest</system-out>
+    </testcase>
+    <testcase classname="gke-autopilot-disk-driver" name="gke-autopilot-disk-driver/without/opentofu-1.11.5/google-7.33.0">
+      <system-out>invalid
+main.tf:11 google_container_cluster.main addons_config.gce_persistent_disk_csi_driver_config: Error updating cluster for [DesiredAddonsConfig.GcePersistentDiskCsiDriverConfig.Enabled]: googleapi: Error 400: Addons {"gce-persistent-disk-csi-driver"} are required to be enabled for Autopilot clusters., badRequest</system-out>
+    </testcase>
   </testsuite>
   <testsuite name="gke-backup-agent" tests="104" failures="0" errors="0" skipped="32">
     <testcase classname="gke-backup-agent" name="gke-backup-agent/default/terraform-0.13.7/google-4.17.0">
@@ -1214,6 +1256,59 @@ main.tf:9: google_secret_manager_secret_version.greeting is replaced: secret_dat
     <testcase classname="secret-version" name="secret-version/default/opentofu-1.11.5/google-6.49.2" />
     <testcase classname="secret-version" name="secret-version/default/opentofu-1.11.5/google-7.0.0" />
     <testcase classname="secret-version" name="secret-version/default/opentofu-1.11.5/google-7.33.0" />
+  </testsuite>
+  <testsuite name="service-default" tests="24" failures="0" errors="0" skipped="9">
+    <testcase classname="service-default" name="service-default/default/terraform-1.5.7/google-6.49.2">
+      <skipped message="Terraform runs tests from 1.6 on." />
+    </testcase>
+    <testcase classname="service-default" name="service-default/default/terraform-1.5.7/google-7.0.0">
+      <skipped message="Terraform runs tests from 1.6 on." />
+    </testcase>
+    <testcase classname="service-default" name="service-default/default/terraform-1.9.8/google-6.49.2" />
+    <testcase classname="service-default" name="service-default/default/terraform-1.9.8/google-7.0.0">
+      <system-out>assertion
+tests/service.tftest.hcl:13 destroy_turns_the_api_off: The API would stay on after a destroy. (google_project_service.this.disable_on_destroy is null)</system-out>
+    </testcase>
+    <testcase classname="service-default" name="service-default/default/terraform-1.15.5/google-6.49.2" />
+    <testcase classname="service-default" name="service-default/default/terraform-1.15.5/google-7.0.0">
+      <system-out>assertion
+tests/service.tftest.hcl:13 destroy_turns_the_api_off: The API would stay on after a destroy. (google_project_service.this.disable_on_destroy is null)</system-out>
+    </testcase>
+    <testcase classname="service-default" name="service-default/default/opentofu-1.11.5/google-6.49.2" />
+    <testcase classname="service-default" name="service-default/default/opentofu-1.11.5/google-7.0.0">
+      <system-out>assertion
+tests/service.tftest.hcl:13 destroy_turns_the_api_off: The API would stay on after a destroy. (google_project_service.this.disable_on_destroy is null)</system-out>
+    </testcase>
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="9" classname="service-default/default/terraform-1.5.7/google-6.49.2" name="tests/service.tftest.hcl: destroy_turns_the_api_off">
+      <skipped message="skipped: Terraform runs tests from 1.6 on.">Terraform runs tests from 1.6 on.</skipped>
+    </testcase>
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="18" classname="service-default/default/terraform-1.5.7/google-6.49.2" name="tests/service.tftest.hcl: turns_the_api_on">
+      <skipped message="skipped: Terraform runs tests from 1.6 on.">Terraform runs tests from 1.6 on.</skipped>
+    </testcase>
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="9" classname="service-default/default/terraform-1.5.7/google-7.0.0" name="tests/service.tftest.hcl: destroy_turns_the_api_off">
+      <skipped message="skipped: Terraform runs tests from 1.6 on.">Terraform runs tests from 1.6 on.</skipped>
+    </testcase>
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="18" classname="service-default/default/terraform-1.5.7/google-7.0.0" name="tests/service.tftest.hcl: turns_the_api_on">
+      <skipped message="skipped: Terraform runs tests from 1.6 on.">Terraform runs tests from 1.6 on.</skipped>
+    </testcase>
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="9" classname="service-default/default/terraform-1.9.8/google-6.49.2" name="tests/service.tftest.hcl: destroy_turns_the_api_off" />
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="18" classname="service-default/default/terraform-1.9.8/google-6.49.2" name="tests/service.tftest.hcl: turns_the_api_on" />
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="9" classname="service-default/default/terraform-1.9.8/google-7.0.0" name="tests/service.tftest.hcl: destroy_turns_the_api_off">
+      <skipped message="failed: tests/service.tftest.hcl:13: The API would stay on after a destroy. (google_project_service.this.disable_on_destroy is null)">tests/service.tftest.hcl:13: The API would stay on after a destroy. (google_project_service.this.disable_on_destroy is null)</skipped>
+    </testcase>
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="18" classname="service-default/default/terraform-1.9.8/google-7.0.0" name="tests/service.tftest.hcl: turns_the_api_on" />
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="9" classname="service-default/default/terraform-1.15.5/google-6.49.2" name="tests/service.tftest.hcl: destroy_turns_the_api_off" />
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="18" classname="service-default/default/terraform-1.15.5/google-6.49.2" name="tests/service.tftest.hcl: turns_the_api_on" />
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="9" classname="service-default/default/terraform-1.15.5/google-7.0.0" name="tests/service.tftest.hcl: destroy_turns_the_api_off">
+      <skipped message="failed: tests/service.tftest.hcl:13: The API would stay on after a destroy. (google_project_service.this.disable_on_destroy is null)">tests/service.tftest.hcl:13: The API would stay on after a destroy. (google_project_service.this.disable_on_destroy is null)</skipped>
+    </testcase>
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="18" classname="service-default/default/terraform-1.15.5/google-7.0.0" name="tests/service.tftest.hcl: turns_the_api_on" />
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="9" classname="service-default/default/opentofu-1.11.5/google-6.49.2" name="tests/service.tftest.hcl: destroy_turns_the_api_off" />
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="18" classname="service-default/default/opentofu-1.11.5/google-6.49.2" name="tests/service.tftest.hcl: turns_the_api_on" />
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="9" classname="service-default/default/opentofu-1.11.5/google-7.0.0" name="tests/service.tftest.hcl: destroy_turns_the_api_off">
+      <skipped message="failed: tests/service.tftest.hcl:13: The API would stay on after a destroy. (google_project_service.this.disable_on_destroy is null)">tests/service.tftest.hcl:13: The API would stay on after a destroy. (google_project_service.this.disable_on_destroy is null)</skipped>
+    </testcase>
+    <testcase file="fixtures/service-default/tests/service.tftest.hcl" line="18" classname="service-default/default/opentofu-1.11.5/google-7.0.0" name="tests/service.tftest.hcl: turns_the_api_on" />
   </testsuite>
   <testsuite name="skip-provisioners" tests="16" failures="0" errors="0" skipped="0">
     <testcase classname="skip-provisioners" name="skip-provisioners/kept/terraform-0.13.7" />
