@@ -6,6 +6,7 @@ from tests.e2e.helpers import write_files
 from tests.prepare.helpers import GOOGLE, TERRAFORM, Registry
 from tfmatrix.changes.comparison import Comparison, Inputs, Reading
 from tfmatrix.changes.edits import edits_between
+from tfmatrix.changes.rivals import rivals
 from tfmatrix.changes.symbols import OpenScope
 from tfmatrix.changes.told_apart import told_apart
 from tfmatrix.model.cells import Configuration
@@ -160,3 +161,36 @@ def test_the_work_grows_with_the_instances_and_not_with_their_pairs(tmp_path, mo
     monkeypatch.setattr(OpenScope, "object", lambda *arguments: made.append(1) or make(*arguments))
     assert {*map(str, comparison.differences(inputs))} == {"google_a.disk.name", "google_a.machine.disk"}
     assert len(made) == 2 * 40
+
+
+SIBLINGS = """
+variable "range" { default = "10.0.0.0/16" }
+resource "google_a" "named" { name = "taken" }
+resource "google_b" "of_another_type" { name = "taken" }
+resource "google_a" "ranged" {
+  secondary { cidr_range = var.range }
+}
+resource "google_a" "edited" {
+  name    = "free"
+  ip_cidr = "10.9.0.0/24"
+  size    = 1
+}
+resource "google_a" "already_alike" { name = "free" }
+resource "google_router_nat" "first" { router = "east" }
+resource "google_router_nat" "edited" { router = "west" }
+"""
+
+
+@pytest.mark.parametrize(
+    ("replacements", "expected"),
+    [
+        (['name    = "free"', 'name = "taken"'], {"google_a.named"}),
+        (["10.9.", "10.0."], {"google_a.ranged"}),
+        (["west", "east"], {"google_router_nat.first"}),
+        (["10.9.", "10.8."], set()),
+        (["size    = 1", "size = 2"], set()),
+    ],
+)
+def test_a_rival_holds_what_an_edit_newly_claims(tmp_path, replacements, expected):
+    comparison, inputs = compared(tmp_path, SIBLINGS, *replacements)
+    assert rivals(comparison, inputs, {one.unit for one in comparison.differences(inputs)}) == expected

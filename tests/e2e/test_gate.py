@@ -68,6 +68,18 @@ def test_a_change_earns_its_exit_code(reviewed, name, code):
     assert edits or code == 1
 
 
+def test_a_refusal_that_both_ages_meet_is_one_finding(reviewed):
+    [cell] = [cell for cell in reviewed["cells"] if cell["fixture"] == "refusal-where-the-base-never-settles"]
+    assert [(f["kind"], f["objects"]) for f in cell["findings"] if f["stage"] == "settle"] == [
+        ("invalid", None)
+    ]
+
+
+def test_the_objects_that_were_made_up_are_listed(reviewed):
+    [cell] = [cell for cell in reviewed["cells"] if cell["fixture"] == "image-of-another-project"]
+    assert "compute/projects/other/global/images/web" in cell["invented"]
+
+
 def test_what_reads_a_replaced_resource_is_rehearsed_too(reviewed):
     [cell] = [cell for cell in reviewed["cells"] if cell["fixture"] == "replacement-reaches-a-reader"]
     assert {f["address"] for f in cell["findings"] if f["kind"] == "replace"} == {

@@ -72,7 +72,7 @@ class JobRun:
         blame = Blame(SourceMap(self.job.target.workspace, self.blobs), left_out=self.job.header.left_out)
         while True:
             done, waived = self._on_each_age(), set(self.job.api.waived)
-            if not (rules := {rule for one in done for rule in rules_to_waive(one, blame)} - waived):
+            if not (rules := rules_to_waive(done, blame) - waived):
                 return done
             self.job = replace(self.job, api=replace(self.job.api, waived=tuple(sorted(waived | rules))))
 

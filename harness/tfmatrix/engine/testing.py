@@ -145,7 +145,17 @@ def with_tests(planned: CellResult, tested: CellResult) -> CellResult:
 
 
 def _adding(result: CellResult, more: CellResult) -> CellResult:
-    lists = ("warnings", "binaries", "stages", "missing", "unanswered", "notes", "unmet", "untested")
+    lists = (
+        "warnings",
+        "binaries",
+        "stages",
+        "missing",
+        "unanswered",
+        "invented",
+        "notes",
+        "unmet",
+        "untested",
+    )
     united = {name: tuple(dict.fromkeys([*getattr(result, name), *getattr(more, name)])) for name in lists}
     return replace(
         result,

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from tfmatrix.findings.evidence import named_alike
 from tfmatrix.model.api import ObjectAge
-from tfmatrix.model.results import CellResult, Finding, Stage, Verdict
+from tfmatrix.model.results import CellResult, Finding, RefusedBy, Stage, Verdict
 from tfmatrix.support.deciding import decided, gap_of, on_new_objects
-from tfmatrix.support.wording.reasons import Note
+from tfmatrix.support.wording.reasons import Doubt, Note
 
 T = TypeVar("T")
 _FIELDS_NAMED = 3
@@ -31,19 +31,23 @@ def combine(old: CellResult, new: CellResult, learned: Sequence[str]) -> CellRes
         not_imported=tuple(sorted({*old.not_imported, *new.not_imported})),
         left_out=_union(old.left_out, new.left_out),
         unanswered=tuple(sorted({*old.unanswered, *new.unanswered})),
+        invented=_union(old.invented, new.invented),
         notes=_union(old.notes, new.notes),
     )
 
 
 def _with_proof(own: CellResult, other: CellResult) -> CellResult:
-    """A change that both ages plan again is a permadiff if either proves it.
+    """A change that both ages plan again is a permadiff if either proves it, and so with a refusal.
 
-    The proof is an update that writes nothing, and any other change to the resource spoils it.
+    Any other change to the resource spoils the proof, which for a permadiff is an update that writes nothing.
     """
+    refused = {(found.stage, found.address): found for found in other.findings if found.refused_by}
     proven = {identity(found): found for found in other.findings if found.kind is Verdict.PERMADIFF}
     findings, closed = [], set()
     for finding in own.findings:
         proof = proven.get(identity(replace(finding, kind=Verdict.PERMADIFF)))
+        if finding.doubt == Doubt.CHANGE_FAILED.key:
+            proof = refused.get((finding.stage, finding.address))
         if proof and finding.kind is Verdict.INCONCLUSIVE:
             closed.add(gap_of(finding))
             finding = proof
@@ -56,8 +60,13 @@ def _compared(
 ) -> Iterable[Finding]:
     shared = set(map(identity, other.findings))
     planned = [found for found in other.findings if found.changes]
+    # Of two objects that clash, Google refuses whichever comes second. The note names the rule.
+    rules = {
+        (found.stage, found.notes[0]) for found in other.findings if found.refused_by is RefusedBy.GOOGLE
+    }
     for finding in own.findings:
-        if identity(finding) in shared or any(_overlap(finding, found) for found in planned):
+        is_refused_alike = finding.refused_by and (finding.stage, finding.notes[0]) in rules
+        if identity(finding) in shared or is_refused_alike or any(_overlap(finding, one) for one in planned):
             yield finding
         elif finding.kind is Verdict.INCONCLUSIVE or finding.fields:
             yield replace(finding, objects=age)

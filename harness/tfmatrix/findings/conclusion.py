@@ -75,7 +75,8 @@ class _Reading:
         control = start.control if start else ()
         blame = Blame(source, frozenset(job.substituted), job.must_plan_resources, self._left_out, control)
         self._errors = ErrorReader(blame)
-        self._sides = Sides(source, before, job.start, control, self._left_out)
+        invented = frozenset(name for outcome in own.outcomes for name in outcome.invented)
+        self._sides = Sides(source, before, job.start, control, self._left_out, invented)
         self._changes = ChangeReader(blame, self._sides)
         self._findings: list[Finding] = []
         self._gaps = [GapKind[p.reason.upper()].about(p, p.file, p.line) for p in self._left_out]
@@ -107,7 +108,7 @@ class _Reading:
             result = adding(result, gaps=(GapKind.STAGE_FAILED.about(s.stage) for s in self._not_passed()))
         plan = self._cell.of(Step.PLAN)
         doubted = (part for part in self._in_the_way if part.reason != REFUSED)
-        invented = sorted({masks.text(name) for outcome in outcomes for name in outcome.invented})
+        invented = sorted(set(map(masks.text, self._sides.invented)))
         return replace(
             result,
             warnings=tuple(map(masks.notice, self._warnings())),
@@ -121,6 +122,7 @@ class _Reading:
             left_out=tuple(dict.fromkeys([*self._left_out, *doubted])),
             refused=tuple(dict.fromkeys(part for part in self._in_the_way if part.reason == REFUSED)),
             unanswered=tuple(sorted({masks.text(str(r)) for one in outcomes for r in one.unanswered})),
+            invented=tuple(invented),
             notes=(*map(masks.sentence, self._notes), *map(Note.INVENTED_OBJECT.format, invented)),
         )
 

@@ -40,17 +40,18 @@ def refused(finding: Finding, error: Diagnostic, block: Block | None, blame: Bla
     return replace(finding, refused_by=RefusedBy.GOOGLE, notes=(note,))
 
 
-def rules_to_waive(rehearsal: Rehearsal, blame: Blame) -> set[str]:
-    """Those whose every refusal is in doubt, as of a value that tfmatrix chose. The real one may pass."""
-    start = rehearsal.of(Role.BASELINE).snapshot
-    blame = replace(blame, control=start.control if start else ())
+def rules_to_waive(rehearsals: Iterable[Rehearsal], blame: Blame) -> set[str]:
+    """Those whose every refusal is in doubt, on both ages, as of a value that tfmatrix chose."""
     doubted, definite = set[str](), set[str]()
-    for outcome in (*rehearsal.of(Role.CELL).outcomes, *rehearsal.of(Role.FRESH).outcomes):
-        finding = Finding(Verdict.INVALID, outcome.stage, None, None, None, None, "")
-        for error in outcome.errors:
-            if error.refusal and error.refusal.can_be_waived:
-                doubt = _doubt(finding, error, blame.source.block_for(error.address), blame)
-                (doubted if doubt else definite).add(error.refusal.rule)
+    for rehearsal in rehearsals:
+        start = rehearsal.of(Role.BASELINE).snapshot
+        blame = replace(blame, control=start.control if start else ())
+        for outcome in (*rehearsal.of(Role.CELL).outcomes, *rehearsal.of(Role.FRESH).outcomes):
+            finding = Finding(Verdict.INVALID, outcome.stage, None, None, None, None, "")
+            for error in outcome.errors:
+                if error.refusal and error.refusal.can_be_waived:
+                    doubt = _doubt(finding, error, blame.source.block_for(error.address), blame)
+                    (doubted if doubt else definite).add(error.refusal.rule)
     return doubted - definite
 
 

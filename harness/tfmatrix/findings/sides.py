@@ -24,6 +24,7 @@ class Sides:
     start: Start
     control: tuple[PlannedChange, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
+    invented: frozenset[str] = frozenset()  # objects of the fake API
 
     def changed_stand_ins(self) -> Iterator[Gap]:
         """The made-up answer is the same on both sides, where the real one might not be."""
@@ -110,10 +111,22 @@ class Sides:
             return because_of(after or before, finding)
         if lone := self._invented_for_one_side(change, paths):
             return because_of(lone, finding)
+        if attribute and (name := self._image_or_family(attribute)):
+            return undecided(finding, Doubt.IMAGE_OR_FAMILY, name)
         dummy = change.from_defaults.get(attribute.path) if attribute else None
         if dummy and not (self.target.mentions(dummy) or self.baseline.mentions(dummy)):
             return undecided(finding, Doubt.PLACEMENT)
         return None
+
+    def _image_or_family(self, attribute: AttributeChange) -> str:
+        """A short name that was looked up as both, if the two values are spellings of it."""
+        sides = attribute.before, attribute.after
+        values = [one.strip('"').rpartition("projects/")[2].split("/") for one in sides]
+        for family in (one for one in self.invented if "/family/" in one):
+            steps, has_twin = family.split("/"), family.replace("/family/", "/") in self.invented
+            if has_twin and all(value[-1] == steps[-1] and {*value} <= {*steps} for value in values):
+                return steps[-1]
+        return ""
 
     def _unimported_behind(self, change: PlannedChange, upgrade: Outcome) -> str | None:
         """A resource that it reads, and that is planned as new only because its import was left out."""

@@ -347,6 +347,7 @@ class CellResult:
     missing: tuple[str, ...] = ()  # names of the downloads that could not be had
     allowed_unavailable: bool = False  # `allow_unavailable` covers all of `missing`
     unanswered: tuple[str, ...] = ()  # requests that the fake API could not serve
+    invented: tuple[str, ...] = ()  # objects that the configuration expects, and the fake API made up
     substituted: bool = False  # the GA build stood in for google-beta
     expectation: tuple[Verdict, ...] = (Verdict.OK,)  # from the rule that matched
     directory: str = "."  # the fixture, relative to the top of its repository

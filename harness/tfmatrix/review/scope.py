@@ -9,6 +9,7 @@ from typing import Any
 from tfmatrix.changes.common_inputs import carried, common_inputs
 from tfmatrix.changes.comparison import Comparison, Inputs
 from tfmatrix.changes.edits import WrittenEdit
+from tfmatrix.changes.rivals import rivals
 from tfmatrix.changes.settings import INSTANCES, LOST, Setting, is_opaque, settings_of
 from tfmatrix.changes.symbols import ANSWERED, OPEN, OpenEvaluator, open_paths, rests_on
 from tfmatrix.changes.told_apart import told_apart
@@ -18,7 +19,7 @@ from tfmatrix.hcl.values import Inputs as InputPaths
 from tfmatrix.hcl.values import Value, all_inputs
 from tfmatrix.model.addresses import without_keys
 from tfmatrix.model.cells import WORKSPACE, Cell
-from tfmatrix.model.families import in_step
+from tfmatrix.model.families import has_fake_api, in_step
 from tfmatrix.model.releases import CORES, is_among
 from tfmatrix.model.results import CellResult, Verdict
 from tfmatrix.model.workspace import digest
@@ -89,14 +90,14 @@ class Trial:
         )
 
     def cut_down(self, *, replaced: Collection[Setting] = ()) -> Cell:
-        """To the edited blocks, those that evaluate differently, and what these may change in turn."""
+        """To the edited blocks, those that evaluate differently, their rivals, and what they may change."""
         assert self.cell
         by_unit = {(one.unit, one.path == RELEASE, one in replaced): one for one in self.settings}
         units = {one.unit for one in self.differences} | {
             unit for edit in self.edits for unit in edit.own_units
         }
         units.update(*(self.blocks_for(one, replaced=one in replaced) for one in by_unit.values()))
-        kept = self.comparison.needed_by(units | self._may_hold_imports(units))
+        kept = self.comparison.needed_by(units | self._rivals | self._may_hold_imports(units))
         blocks = (unit for graph in self.comparison.graphs for unit in graph.blocks)
         is_whole = all(
             unit in kept for unit in blocks if self.comparison.kind(unit) in ("resource", "data", "module")
@@ -105,6 +106,11 @@ class Trial:
         is_whole |= any(edit.subject.startswith("terraform.required_providers") for edit in self.edits)
         only = None if is_whole else tuple(sorted(kept))
         return self.cell.changing(lambda configuration: replace(configuration, only=only))
+
+    @cached_property
+    def _rivals(self) -> set[str]:
+        changed = {one.unit for one in self.settings if has_fake_api(self.provider_of(one.unit) or "")}
+        return set(filter(self.is_in_scope, rivals(self.comparison, self.inputs, changed)))
 
     def _may_hold_imports(self, units: set[str]) -> set[str]:
         """The base's resources that may have created an object which one of these newly imports."""

@@ -132,11 +132,13 @@ class ReviewReport:
     def _what_ran(self) -> Iterator[Item]:
         cells = grouped(self._results.cells, lambda cell: cell.fixture)
         for own in grouped(self.review.touched, lambda t: (folder_of(t.fixture), _how_touched(t))).values():
-            ran = (cell for touched in own for cell in cells.get(touched.fixture, []))
+            ran = [cell for touched in own for cell in cells.get(touched.fixture, [])]
             lines = [
                 (*inputs, " on " if inputs else "", releases, *_extent(alike))
                 for (inputs, releases), alike in grouped(ran, lambda c: (inputs_of(c), _releases(c))).items()
             ]
+            if invented := sorted({name for cell in ran for name in cell.invented}):
+                lines.append(("Taken to exist, and made up: ", *names(invented)))
             is_whole = own[0].presence is not Presence.ADDED or ":" not in own[0].fixture
             name = folders([own[0].fixture]) if is_whole else names(touched.fixture for touched in own)
             yield Item((*name, *_how_touched(own[0])), lines)

@@ -22,6 +22,7 @@ class Doubt(StrEnum):
     EXPLORED = "It depends on {}, which tfmatrix chose."
     COMPUTED = "It depends on {}, which the fake API may have made up."
     DEFAULT = "It depends on {}, which has its default value here."
+    IMAGE_OR_FAMILY = "It depends on whether {} is an image or a family, which the code does not say."
     PLACEMENT = "It rests on tfmatrix's dummy project or region. Set them in the configuration."
     MISSING_INPUT = "Give var.{} a value, in `vars` or with --var-file."
     GA_FOR_BETA = "The GA build stood in for google-beta, which may accept this."
