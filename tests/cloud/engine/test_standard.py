@@ -52,6 +52,16 @@ def test_a_mask_writes_and_clears_only_its_paths(client):
     assert (repository["description"], repository["format"], repository.get("labels")) == ("new", "NPM", None)
 
 
+def test_a_patch_without_a_mask_clears_the_rest_only_where_google_does(client):
+    services = "run/v2/projects/example-project/locations/us-central1/services"
+    client.post(f"{services}?serviceId=a", {"description": "old"})
+    client.post(f"{REPOSITORIES}?repositoryId=a", {"description": "old"})
+    for collection in (services, REPOSITORIES):
+        client.call("PATCH", f"{collection}/a", {"labels": {"a": "1"}})
+
+    assert [client.get(f"{one}/a").get("description") for one in (services, REPOSITORIES)] == [None, "old"]
+
+
 def test_a_wrapped_object_and_its_mask_are_read_from_the_body(client):
     client.call("PUT", f"{PUBSUB}/topics/orders", {"labels": {"a": "1"}})
     client.call("PATCH", f"{PUBSUB}/topics/orders", {"topic": {"labels": {"b": "2"}}, "updateMask": "labels"})

@@ -34,6 +34,8 @@ class ObjectRules:
     awaited: str = ""
     # The `name` in the body of a create is the object's id.
     named_by_body: bool = False
+    # A PATCH without a mask clears what it leaves out. The provider's acceptance tests rely on that.
+    patch_replaces: bool = False
     # Gives the name under which an object with several names is kept.
     rename: Callable[["Objects", str], str] = lambda _, name: name
 

@@ -117,7 +117,7 @@ def updated(call: ApiCall, old: Json, sent: Json, schema: JsonSchema) -> Json:
         if not all(camel_case(path.partition(".")[0]) in schema for path in paths):
             old = old | sent
         return masked(old, sent, paths)
-    if call.route.method == "PUT" or mask == "*":
+    if call.route.method == "PUT" or mask == "*" or (call.objects.rules.patch_replaces and not mask):
         return {field: value for field, value in old.items() if schema[field].is_output_only} | sent
     return old | sent if call.route.takes_full_name else merged(old, sent)
 

@@ -11,7 +11,7 @@ from tfmatrix.cloud.engine.service import Service
 from tfmatrix.cloud.wire.fields import fill, fill_each, lookup, messages_at
 from tfmatrix.cloud.wire.messages import Json
 
-service = Service()
+service = Service(patch_replaces=True)
 
 _CONTAINERS = [{"image": "us-docker.pkg.dev/cloudrun/container/hello"}]
 

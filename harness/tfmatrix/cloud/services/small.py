@@ -14,7 +14,10 @@ from tfmatrix.cloud.wire.messages import Json
 SERVICES: defaultdict[str, Service] = defaultdict(
     Service,
     cloudbilling=Service(always_there="billingAccounts/[^/]+"),
-    dialogflow=Service(always_there=".+/(flows|intents|playbooks)/0{8}-0{4}-0{4}-0{4}-0{11}[01]"),
+    cloudbuild=Service(patch_replaces=True),
+    dialogflow=Service(
+        always_there=".+/(flows|intents|playbooks)/0{8}-0{4}-0{4}-0{4}-0{11}[01]", patch_replaces=True
+    ),
 )
 
 _MBPS_PER_INSTANCE = 100
