@@ -10,6 +10,7 @@ from tfmatrix.changes.settings import settings_of
 from tfmatrix.config.evaluator import Evaluator
 from tfmatrix.hcl.forms import Forms, all_operands
 from tfmatrix.hcl.values import Value
+from tfmatrix.model.addresses import type_in
 
 # By the end of a type: the argument in which two of them compete, whatever their names.
 _CONTESTED = {"_router_nat": "router", "_networking_connection": "network", "_rule": "priority"}
@@ -18,8 +19,8 @@ _Claim = tuple[str, Hashable]  # a resource type, and a name, an address range o
 
 def rivals(comparison: Comparison, inputs: Inputs, changed: Collection[str]) -> set[str]:
     """Those that hold what a changed resource of their type newly claims."""
-    types = {_type(unit) for unit in changed if comparison.kind(unit) == "resource"}
-    alike = {u for u in comparison.planned if comparison.kind(u) == "resource" and _type(u) in types}
+    types = {type_in(unit) for unit in changed if comparison.kind(unit) == "resource"}
+    alike = {u for u in comparison.planned if comparison.kind(u) == "resource" and type_in(u) in types}
     if not (others := alike.difference(changed)):
         return set()
     # With defaults in the place of open inputs, as the run will have them.
@@ -43,8 +44,8 @@ def _claims(evaluator: Evaluator, units: Collection[str]) -> dict[_Claim, set[st
     found, forms = defaultdict(set), Forms()
     for unit, instances in settings_of(evaluator, units).items():
         for leaves in instances.values():
-            for claim in _claimed_by(_type(unit), leaves, forms):
-                found[_type(unit), claim].add(unit)
+            for claim in _claimed_by(type_in(unit), leaves, forms):
+                found[type_in(unit), claim].add(unit)
     return found
 
 
@@ -57,7 +58,3 @@ def _claimed_by(kind: str, leaves: Mapping[str, list[Value]], forms: Forms) -> I
     for value in all_operands(*(one for path, values in leaves.items() if "cidr" in path for one in values)):
         with suppress(ValueError):
             yield ipaddress.IPv4Network(str(value.data), strict=False)
-
-
-def _type(unit: str) -> str:
-    return unit.split(".")[-2]

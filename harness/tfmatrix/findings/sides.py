@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tfmatrix.findings.blame import because_of, undecided
 from tfmatrix.findings.source_map import SourceMap
-from tfmatrix.model.addresses import member_path, without_keys
+from tfmatrix.model.addresses import member_path, type_in, without_keys
 from tfmatrix.model.results import AttributeChange, Finding, Gap, LeftOut
 from tfmatrix.model.workspace import Cause, Influence, Workspace
 from tfmatrix.scenario.starts import Start
@@ -91,8 +91,8 @@ class Sides:
                 return undecided(finding, Doubt.IMPORTED)
             if (change.previous_address or change.address) in upgrade.resources:
                 return None if change.missed_at else undecided(finding, Doubt.NOT_FOUND)
-            never_made = {_type(noise.address) for noise in self.control if noise.action is Action.CREATE}
-            if _type(change.address) in never_made and not self.baseline.block_for(change.address):
+            never_made = {type_in(noise.address) for noise in self.control if noise.action is Action.CREATE}
+            if type_in(change.address) in never_made and not self.baseline.block_for(change.address):
                 return undecided(finding, Doubt.MAYBE_MOVED)
         # Whether a resource exists at all rests on its `count` or `for_each`.
         paths = [attribute.path] if attribute else ["count", "for_each"]
@@ -166,14 +166,14 @@ def _questions_behind(workspace: Workspace) -> dict[tuple[str, str], dict[str, s
             one.members.items() if one.cause in (Cause.DATA, Cause.RECORDED) and one.inputs else ()
         ):
             for member in members:
-                questions.setdefault((address, member), {})[_type(one.subject) + one.inputs] = one.subject
+                questions.setdefault((address, member), {})[type_in(one.subject) + one.inputs] = one.subject
     return questions
 
 
 def _may_cause(part: LeftOut, change: PlannedChange, attribute: AttributeChange | None) -> bool:
     """One side may still have the part, under another address or provider."""
     if not part.member:
-        return change.action in (Action.CREATE, Action.DELETE) and _type(part.address) == _type(
+        return change.action in (Action.CREATE, Action.DELETE) and type_in(part.address) == type_in(
             change.address
         )
     if not attribute or part.address not in map(
@@ -184,7 +184,3 @@ def _may_cause(part: LeftOut, change: PlannedChange, attribute: AttributeChange 
     if part.attribute:
         return part.member == "lifecycle.ignore_changes" and f".{part.attribute}." in f".{path}"
     return path.startswith(f"{part.member}.") or part.member.startswith(path)
-
-
-def _type(address: str) -> str:
-    return without_keys(address).split(".")[-2]

@@ -8,7 +8,7 @@ from tfmatrix.migrate.patches import Changed, lines_between
 from tfmatrix.migrate.proof import Proof
 from tfmatrix.migrate.sites import Site
 from tfmatrix.migrate.trials import Objection, Weight
-from tfmatrix.model.addresses import without_keys
+from tfmatrix.model.addresses import type_in, without_keys
 from tfmatrix.model.migration import Migration, MigrationEdit, Remark
 from tfmatrix.model.results import Verdict
 from tfmatrix.model.secrets import Scrubber
@@ -95,7 +95,7 @@ class Account:
                 advice = (
                     "Mend it by hand." if one.weight is Weight.ERROR else "Decide whether to accept that."
                 )
-                rules = self._draft.known.rules.at(_type(f".{one.unit}"), one.path)
+                rules = self._draft.known.rules.at(type_in(f".{one.unit}"), one.path)
                 yield self._remark(one, f"{_sentence(one.text)} {rules[0].why if rules else advice}")
         raised = {requirement for requirement, _, _ in self._draft.constraints()}
         for requirement, file in self._draft.requirements.items():
@@ -173,7 +173,7 @@ class Account:
         """The old release plans its own code on the new one's state."""
         tried, unreadable, answers = set[str](), set[str](), set[bool | None]()
         for trial in self._proof.trials:
-            own = {_type(address) for address in trial.made[1].resources} if trial.made else set()
+            own = {type_in(address) for address in trial.made[1].resources} if trial.made else set()
             if own - tried and (back := next(trial.created, None)):
                 tried |= own
                 errors = [
@@ -187,10 +187,6 @@ class Account:
                 }
                 answers.add(False if errors else all(one.succeeded for one in back.outcomes) or None)
         return False if False in answers else answers == {True} or None, tuple(sorted(unreadable))
-
-
-def _type(address: str) -> str:
-    return without_keys(address).split(".")[-2]
 
 
 def _sentence(text: str) -> str:

@@ -31,6 +31,11 @@ def without_keys(address: str) -> str:
     return _INSTANCE_KEY.sub("", address)
 
 
+def type_in(address: str) -> str:
+    """Of a resource or data source."""
+    return without_keys(address).split(".")[-2]
+
+
 def member_path(path: str) -> str:
     """`node_config.0.gcfs_config` without its indexes."""
     return ".".join(part for part in without_keys(path).split(".") if not part.isdigit())

@@ -17,7 +17,7 @@ from tfmatrix.exploration.aims import Aim
 from tfmatrix.hcl.forms import shape
 from tfmatrix.hcl.values import Inputs as InputPaths
 from tfmatrix.hcl.values import Value, all_inputs
-from tfmatrix.model.addresses import without_keys
+from tfmatrix.model.addresses import type_in, without_keys
 from tfmatrix.model.cells import WORKSPACE, Cell
 from tfmatrix.model.families import has_fake_api, in_step
 from tfmatrix.model.releases import CORES, is_among
@@ -118,7 +118,7 @@ class Trial:
         imported = (
             comparison.after.assembly.shared.imported.keys() - comparison.before.assembly.shared.imported
         )
-        types = {unit.split(".")[-2] for unit in imported & units}
+        types = {type_in(unit) for unit in imported & units}
         blocks = comparison.graphs[0].blocks.items()
         return {unit for unit, (_, block) in blocks if block.kind == "resource" and block.labels[0] in types}
 

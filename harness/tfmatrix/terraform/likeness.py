@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from tfmatrix.model.addresses import without_keys
+from tfmatrix.model.addresses import type_in
 
 _MOST_PAIRS = 250_000  # of one type
 
@@ -17,7 +17,7 @@ def likely_moves(resource_changes: Sequence[dict[str, Any]]) -> dict[str, str]:
         change = raw["change"]
         if not raw.get("deposed"):
             values = _settings(change.get("after") or change.get("before") or {})
-            kind = without_keys(raw["address"]).split(".")[-2]
+            kind = type_in(raw["address"])
             sides[kind, *change["actions"]].append((raw["address"], values))
     moves: dict[str, str] = {}
     for kind in sorted({key[0] for key in sides}):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tfmatrix.model.addresses import without_keys
+from tfmatrix.model.addresses import type_in, without_keys
 from tfmatrix.model.families import has_fake_api
 from tfmatrix.scenario.steps import Step
 from tfmatrix.scenario.transcript import Action, Outcome
@@ -48,7 +48,7 @@ def _ids_in_state(work: Workdir) -> dict[str, tuple[str, str]]:
 
 def _identity(address: str, identifier: str) -> tuple[str, str]:
     """An id is unique only within a service, such as `google_storage`."""
-    return "_".join(_type(address).split("_")[:2]), identifier
+    return "_".join(type_in(address).split("_")[:2]), identifier
 
 
 def _made_up(plan: Outcome, ids: dict[str, tuple[str, str]], work: Workdir) -> Iterator[str]:
@@ -59,8 +59,8 @@ def _made_up(plan: Outcome, ids: dict[str, tuple[str, str]], work: Workdir) -> I
     for address, identifier in plan.import_ids.items():
         is_held = _identity(address, identifier) in applied or identifier.rpartition("/")[2] in seeded
         # No member of a policy is ever invented.
-        is_member = _type(address).endswith("_iam_member")
-        if has_fake_api(_type(address).partition("_")[0]) and not (is_held or is_member):
+        is_member = type_in(address).endswith("_iam_member")
+        if has_fake_api(type_in(address).partition("_")[0]) and not (is_held or is_member):
             yield without_keys(address)
 
 
@@ -74,7 +74,3 @@ def _without_handovers(plan: Outcome, ids: dict[str, tuple[str, str]]) -> Outcom
     imported = {_identity(*pair) for pair in plan.import_ids.items()}
     changes = (c for c in plan.changes if c.action is not Action.FORGET or ids.get(c.address) not in imported)
     return replace(plan, changes=tuple(changes))
-
-
-def _type(address: str) -> str:
-    return without_keys(address).split(".")[-2]

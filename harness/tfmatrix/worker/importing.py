@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from tfmatrix.model.addresses import without_keys
+from tfmatrix.model.addresses import type_in
 from tfmatrix.model.families import has_fake_api
 from tfmatrix.scenario.steps import Step
 from tfmatrix.scenario.transcript import FailedImport, Outcome
@@ -42,7 +42,7 @@ def _import(address: str, attributes: dict[str, Any], work: Workdir) -> tuple[Im
     """The attempt that worked, or else that with a documented id. None if the type has no import."""
     layout, failures = work.layout, []
     before = layout.read_state()
-    for identifier in import_ids(without_keys(address).split(".")[-2], attributes):
+    for identifier in import_ids(type_in(address), attributes):
         layout.state.write_bytes(state.without(before, [address]))
         outcome = work.traffic.watch(partial(work.terraform.import_resource, address, identifier.text))
         if outcome.succeeded or outcome.stopped:
